@@ -1,0 +1,1 @@
+"""Entry points: the launcher, main window and command line."""

@@ -1,0 +1,1 @@
+"""All of Fanben's logic. Nothing here imports Qt or torch."""

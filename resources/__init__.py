@@ -1,0 +1,1 @@
+"""Icons, style, lexicons, review rules and samples."""
