@@ -1,0 +1,1 @@
+"""From the library's clauses to a template: item matching, merging, scoring, value advice and wording review."""
