@@ -1,0 +1,1 @@
+"""ONNX sessions, the choice of device, tokens and batches."""
