@@ -1,0 +1,103 @@
+"""Comparing parameter names by their words, with the guards that keep opposites apart."""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+
+from engine.resources import lexicon
+from engine.text import any_of, mend_radicals, words
+
+_BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|【[^【】]*】")
+_MEANINGFUL = re.compile(r"[a-z\u4e00-\u9fff]")
+_CODE = re.compile(r"[a-z][a-z0-9.]*")
+
+
+class _Vocabulary:
+    """The lexicon, compiled."""
+
+    def __init__(self) -> None:
+        data = lexicon("parameter_names")
+        self.stop_words = frozenset(data["stop_words"])
+        self.filler = re.compile(any_of(data["fillers"]))
+        self.standard = {word: group[0] for group in data["synonyms"] for word in group}
+        self.synonym = re.compile(
+            f"(?<![a-z]){any_of(self.standard)}|{any_of(w for w in self.standard if not w.isascii())}"
+        )
+        self.sides: dict[str, list[tuple[int, int]]] = {}
+        for group, sides in enumerate(data["contrasts"]):
+            for side, spellings in enumerate(sides):
+                for word in spellings.split("|"):
+                    self.sides.setdefault(word, []).append((group, side))
+        self.side = re.compile(any_of(self.sides))
+        self.opposed = {(a, b) for group in data["contrasting_characters"] for a in group for b in group if a != b}
+
+
+@cache
+def _vocabulary() -> _Vocabulary:
+    return _Vocabulary()
+
+
+def plain(text: str) -> str:
+    """Lower-case, half-width text that keeps its punctuation."""
+    return unicodedata.normalize("NFKC", mend_radicals(text)).lower()
+
+
+def without_brackets(text: str) -> str:
+    """Plain text without its asides, unless they are all of it."""
+    text = plain(text)
+    return _BRACKETS.sub("", text).strip() or text
+
+
+def content_words(text: str) -> list[str]:
+    """The words that carry the meaning of plain text, each in its standard spelling."""
+    vocabulary = _vocabulary()
+    text = vocabulary.synonym.sub(lambda found: vocabulary.standard[found[0]], text)
+    return [word for word in words(text) if word not in vocabulary.stop_words and _MEANINGFUL.search(word)]
+
+
+@lru_cache(maxsize=65536)
+def name_words(name: str) -> tuple[str, ...]:
+    """The content words of a name: 主要部件的大修周期 and 主要部件大修周期 give the same."""
+    text = without_brackets(name)
+    return tuple(content_words(_vocabulary().filler.sub(" ", text)) or content_words(text))
+
+
+@lru_cache(maxsize=65536)
+def contrast_sides(core: str) -> dict[int, frozenset[int]]:
+    """For each list of contrasting words, the sides that a name's joined words take."""
+    vocabulary = _vocabulary()
+    taken: dict[int, frozenset[int]] = {}
+    for word in vocabulary.side.findall(core):
+        for group, side in vocabulary.sides[word]:
+            taken[group] = taken.get(group, frozenset()) | {side}
+    return taken
+
+
+def cores_contrast(first: str, second: str) -> bool:
+    """`contrasting`, for names whose words are already joined."""
+    ours, theirs = contrast_sides(first), contrast_sides(second)
+    if any(group in theirs and sides.isdisjoint(theirs[group]) for group, sides in ours.items()):
+        return True
+    if len(first) == len(second):
+        differences = [pair for pair in zip(first, second, strict=True) if pair[0] != pair[1]]
+        if len(differences) == 1 and differences[0] in _vocabulary().opposed:
+            return True
+    our_codes, their_codes = set(_CODE.findall(first)), set(_CODE.findall(second))
+    return bool(our_codes and their_codes) and our_codes.isdisjoint(their_codes)
+
+
+def contrasting(first: str, second: str) -> bool:
+    """Whether two names are different parameters however alike they look: 最高 and 最低, HDMI输出 and VGA输出."""
+    return cores_contrast("".join(name_words(first)), "".join(name_words(second)))
+
+
+def name_similarity(first: str, second: str) -> float:
+    """1 for the same name, 0.6 or more if one only adds to the other, less if each has words of its own."""
+    ours, theirs = sorted(("".join(name_words(first)), "".join(name_words(second))), key=len)
+    if not ours or cores_contrast(ours, theirs):
+        return 0.0
+    remaining = iter(theirs)
+    if len(ours) > 1 and all(character in remaining for character in ours):
+        return 0.6 + 0.4 * len(ours) / len(theirs)
+    shared = len(set(ours) & set(theirs))
+    return 1.0 if ours == theirs else 0.9 * shared / len(set(ours) | set(theirs))
