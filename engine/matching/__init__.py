@@ -1,0 +1,1 @@
+"""Whether two documents specify the same goods, and where they agree and differ."""
