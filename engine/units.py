@@ -16,9 +16,13 @@ COUNT = "数量"
 _LETTERS = re.compile(r"[cm]mH2O|[A-Za-zμµΩΩ]{1,10}+(?![A-Za-z])")
 _SYMBOL = re.compile(r"% ?(?i:RH|F\.?S\.?|VOL|LEL)(?![A-Za-z])|[°º] ?[CF](?![A-Za-z])|[℃℉%‰°º″”\"\u3380-\u33df]")
 _POWER = re.compile(r"[²³]|\^?[23](?![\d.])")
-_JOINT = re.compile(r" ?/ ?\(?(?:\d{1,3}(?=[hH]|小时)|100(?=g|m[lL]|km))?|[·•∙⋅](?:24(?=h))?|\.(?:24)?(?=[mshK])|每")
+_JOINT = re.compile(
+    r" ?/ ?\(?(?:\d{1,3}(?=[hH](?![A-Za-z])|小时)|100(?=g|m[lL]|km)|10(?=cm)|360(?=°))?|[·•∙⋅](?:24(?=h))?|\.(?:24)?(?=[mshK])|每"
+)
 _WEIGHTING = re.compile(r" ?\( ?[AC] ?\)")
 _CURRENT_TYPE = re.compile(r" ?[AD]C(?![A-Za-z\d])")
+_PREFIX_POWERS = {"n": -9, "μ": -6, "u": -6, "m": -3, "c": -2, "": 0, "k": 3, "K": 3, "M": 6, "G": 9}
+_PREFIXED = re.compile(r"(?P<prefix>[nμumckKMG]?)(?P<base>H[zZ]|Pa|[mgsLVAWΩJN](?:/[a-zA-Z]{1,3})?)")
 _NETWORK_SPEEDS = ("万兆", "千兆", "百兆")
 _LONGEST_WORD = 4
 _MOST_PARTS = 4
@@ -67,6 +71,14 @@ def read_unit(written: str) -> Unit | None:
     return next(iter(_readings(written)), None)
 
 
+def prefix_ratio(first: str, second: str) -> float | None:
+    """How many of `second` make one `first`, where they differ by a metric prefix alone (kHz and Hz). Needs no pint."""
+    one, other = (_PREFIXED.fullmatch(unit) for unit in (first, second))
+    if not one or not other or one["base"].lower() != other["base"].lower():
+        return None
+    return 10.0 ** (_PREFIX_POWERS[one["prefix"]] - _PREFIX_POWERS[other["prefix"]])
+
+
 @lru_cache(maxsize=4096)
 def comparable(first: str, second: str) -> tuple[Unit, Unit] | None:
     """Readings of two units under which they convert (G is bytes beside TB, a speed beside Mbps), if there are any."""
@@ -89,7 +101,8 @@ def _compound_at(text: str, start: int) -> Spelling | None:
         divided = divided or "/" in joint[0] or joint[0] == "每"
         bracketed = bracketed or "(" in joint[0]
         term = f"{'/' if divided else '*'} ({re.sub(r'[^0-9]', '', joint[0]) or 1} * {part.meanings[0]})"
-        found = Spelling(part.end, "", tuple(f"({meaning}) {term}" for meaning in found.meanings))
+        meanings = found.meanings[::-1] if text.startswith("mS/", start) else found.meanings  # Conductivity.
+        found = Spelling(part.end, "", tuple(f"({meaning}) {term}" for meaning in meanings))
     if bracketed and text.startswith(")", found.end):
         return found._replace(end=found.end + 1)
     suffix = {"声级": _WEIGHTING, "电压": _CURRENT_TYPE}.get(found.kind)

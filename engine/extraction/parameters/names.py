@@ -7,7 +7,7 @@ from engine.extraction.parameters.phrases import PUNCTUATION, plain
 from engine.extraction.parameters.vocabulary import closing_word, listed, opening_word, pattern
 from engine.units import spelling_of
 
-LONG_NAME = 14
+LONG_NAME = 13
 _MOST_SMALL_WORDS = 6
 _EDGE = PUNCTUATION + '，；：．=+-*@★▲△☆●■◆·•“”"\u3000\xa0\u200b\u200c'
 _LIST_MARK = re.compile(r"^(?:[①-⑳]|[(（]?[0-9a-z]{1,2}[)）][.、]?|[a-z][.、]|[0-9]{1,2}[、.](?![0-9]))\s*")
@@ -17,6 +17,12 @@ _SIDES = re.compile(r"\(? ?(?:[长宽高深厚LWHD]度? ?[*×xX] ?){1,2}[长宽�
 _CIRCUMSTANCE = re.compile(
     r"[在当于].{2,40}?(?:[时下中后]|范围内)(?![间长限延])的?|.{2,30}?(?:[状模]态?式?下|条件下|情况下|工况下)"
 )
+_SYMBOL = re.compile(r"(?<=[\u4e00-\u9fff]{2}) ?[A-Za-z]{1,2} ?[=＝] ?$")  # 流量Q=
+_UNIT_NOTE = re.compile(  # 噪声(dB(A)), 规格±10%mm, 长度/mm, 损耗 W
+    r"\(((?:[^()]|\([^()]*\))+)\)$|(?=±)(.+)$|(?<=[\u4e00-\u9fff])[/ ]([!-~℃°μ²³]+)$"
+)
+_INNER_VERB = re.compile("(?<=..)(?:采用|选用|使用|用)(?=实?厚度?$|直径$|厚度)")
+_BREAK = re.compile("[的:：]|应(?:保持|达到|满足)?(?<![响效感反适供对]应)|须|保持")
 _SPACED = re.compile(r"(?<=[\u4e00-\u9fff])\s+(?=[\u4e00-\u9fff])")
 
 
@@ -30,7 +36,9 @@ class Name(NamedTuple):
 
 def read_name(written: str) -> Name:
     """The name in the words before a value or a colon."""
-    text = _LIST_MARK.sub("", _SPACED.sub("", written).strip(_EDGE))
+    text = _LIST_MARK.sub("", _SYMBOL.sub("", _SPACED.sub("", written)).strip(_EDGE))
+    if text in ("和", "与"):
+        return Name()
     verb = ""
     for _ in range(_MOST_SMALL_WORDS):
         word = closing_word(text, "having", "making", "linking", "modal")
@@ -39,14 +47,14 @@ def read_name(written: str) -> Name:
         verb = verb or ("" if word in listed("modal") else word)
         text = text[: -len(word)].rstrip(_EDGE)
     text, unit, tolerance = _without_notes(text)
-    text, context = _shortened(without_openers(text))
+    text, context = _shortened(_INNER_VERB.sub("", without_openers(text)))
     return Name(text, unit, tolerance, context, verb)
 
 
 def without_openers(text: str) -> str:
     for _ in range(_MOST_SMALL_WORDS):
         word = opening_word(text, "openers", "modal", "having", "making")
-        if not word or len(text) - len(word) == 1:
+        if not word or (len(text) - len(word) == 1 and text[-1] not in listed("bare_properties")):
             break
         text = text[len(word) :].lstrip(_EDGE + "的")
     return text
@@ -79,7 +87,11 @@ def qualified(name: str, heading: str) -> str:
         return heading
     if name in listed("bare_properties"):
         return name if heading in ("规格", "尺寸") and len(name) > 1 else re.sub("(?:参数|要求)$", "", heading) + name
-    return f"{heading}（{name}）" if is_property(heading) and len(name) <= 4 and not is_property(name) else name
+    return (
+        f"{heading}（{name}）"
+        if is_property(heading) and len(name) <= 4 and (name.endswith("值") or not is_property(name))
+        else name
+    )
 
 
 def _without_notes(text: str) -> tuple[str, str, str]:
@@ -90,10 +102,10 @@ def _without_notes(text: str) -> tuple[str, str, str]:
         if sides := _SIDES.search(folded, max(1, len(folded) - 20)):
             text = text[: sides.start()].rstrip()
             continue
-        note = _unit_note(folded)
+        note = _UNIT_NOTE.search(folded, max(1, len(folded) - 30))
         if not note:
             break
-        start, inside = note[0], text[note[1] : note[2]]
+        start, inside = note.start(), text[slice(*note.span(note.lastindex or 0))]
         allowance = _TOLERANCE.search(plain(inside))
         rest = inside[: allowance.start()] + inside[allowance.end() :] if allowance else inside
         rest = re.sub("^(?:单位|[长宽高])", "", rest).strip(_EDGE)
@@ -104,15 +116,6 @@ def _without_notes(text: str) -> tuple[str, str, str]:
     return text, unit, tolerance
 
 
-def _unit_note(folded: str) -> tuple[int, int, int] | None:
-    """Where a closing note begins, and the span of what it holds: 噪声(dB(A)), 规格±10%mm, 长度/mm."""
-    tail = max(0, len(folded) - 30)
-    found = re.compile(r"\(((?:[^()]|\([^()]*\))+)\)$|(?=±)(.+)$|(?<=[\u4e00-\u9fff])/([!-~℃°μ²³]+)$").search(
-        folded, tail
-    )
-    return (found.start(), *found.span(found.lastindex or 0)) if found and found.start() else None
-
-
 def _shortened(text: str) -> tuple[str, str]:
     """The name proper, and the circumstances or owner that stood before it."""
     cut = 0
@@ -121,7 +124,7 @@ def _shortened(text: str) -> tuple[str, str]:
         cut = circumstance.end()
     if len(text) - cut > LONG_NAME:
         breaks = [found.end() for found in pattern("having", "making").finditer(text, cut) if len(found[0]) > 1]
-        breaks += [found.end() for found in re.finditer("[的:：]", text)]
+        breaks += [found.end() for found in _BREAK.finditer(text)]
         cut = min((end for end in breaks if end > cut and 2 <= len(text) - end <= LONG_NAME), default=cut)
     if not cut:
         return text, ""
