@@ -1,0 +1,121 @@
+"""Tables drawn with no lines down them, found by the gutters between their columns."""
+
+import re
+from itertools import pairwise
+
+from engine.reading.layout.grids import arrange, grid_of
+from engine.reading.layout.page import Flow, Grid, Line, Page
+from engine.reading.layout.wrapping import opens_paragraph
+
+Span = tuple[float, float]
+
+_FORM_FIELD = re.compile(r"[：:]$|_{3}|\.{5}|…{2}")
+
+
+def with_unruled_tables(flow: Flow, page: Page) -> Flow:
+    result: Flow = []
+    start = 0
+    while start < len(flow):
+        lines, columns = _aligned_lines(flow, start)
+        grid = _grid(lines, columns, page) if len(lines) > 1 else None
+        result.append(grid or flow[start])
+        start += len(lines) if grid else 1
+    return result
+
+
+def _aligned_lines(flow: Flow, start: int) -> tuple[list[Line], list[Span]]:
+    """The lines from `start` on that leave the same gutters free, and the columns between the gutters."""
+    lines: list[Line] = []
+    columns: list[Span] = []
+    for line in flow[start:]:
+        if not isinstance(line, Line) or not (lines or line.runs):
+            break
+        if lines and line.top - lines[-1].bottom > 3 * line.size:
+            break
+        widened = _union([*columns, *_spans(line)], 0.5 * line.size)
+        if len(widened) < max(2, len(columns)) or (lines and not line.runs and _ends_table(line, lines, columns)):
+            break
+        lines.append(line)
+        columns = widened
+    return lines, columns
+
+
+def _spans(line: Line) -> list[Span]:
+    """Single characters close together are one spaced-out word, such as 名  称."""
+    spans: list[Span] = []
+    runs = line.runs or [line]
+    for before, run in zip([None, *runs], runs, strict=False):
+        if before and _is_ideograph(before) and _is_ideograph(run) and run.left - before.right < 2.2 * run.size:
+            spans[-1] = spans[-1][0], run.right
+        else:
+            spans.append((run.left, run.right))
+    return spans
+
+
+def _is_ideograph(run: Line) -> bool:
+    return len(run.text) == 1 and "\u4e00" <= run.text <= "\u9fff"
+
+
+def _ends_table(line: Line, lines: list[Line], columns: list[Span]) -> bool:
+    """Whether a line with no gap is the heading or sentence after the table, not a wrapped cell."""
+    in_first_column = line.left < columns[0][1]
+    return in_first_column and (opens_paragraph(line.text) or line.top - lines[-1].bottom > line.size)
+
+
+def _union(spans: list[Span], gutter: float) -> list[Span]:
+    merged: list[Span] = []
+    for left, right in sorted(spans):
+        if merged and left - merged[-1][1] < gutter:
+            merged[-1] = merged[-1][0], max(right, merged[-1][1])
+        else:
+            merged.append((left, right))
+    return merged
+
+
+def _grid(lines: list[Line], columns: list[Span], page: Page) -> Grid | None:
+    size = lines[0].size
+    left, top, right, bottom = columns[0][0] - 2, lines[0].top - 2, columns[-1][1] + 2, lines[-1].bottom + 2
+    rules = sorted(
+        {
+            round(at)
+            for at, start, end in page.across
+            if top - 2 * size < at < bottom + 2 * size and start < columns[0][1] and end > columns[-1][0]
+        }
+    )
+    starts = [line for line in lines if line.runs and (line.left < columns[0][1] or 2 * len(line.runs) > len(columns))]
+    if not _looks_like_table(starts, columns, ruled=len(rules) > 1):
+        return None
+    inner = [at for at in rules if lines[0].middle < at < lines[-1].middle]
+    cuts = inner if len(inner) > max(1, len(starts) / 2) else [_row_border(lines, *pair) for pair in pairwise(starts)]
+    xs = [left, *((before[1] + after[0]) / 2 for before, after in pairwise(columns)), right]
+    boxes = [(x0, y0, x1, y1) for y0, y1 in pairwise([top, *cuts, bottom]) for x0, x1 in pairwise(xs)]
+    grid = grid_of(boxes)
+    arrange([run for line in lines for run in line.runs or [line]], [grid])
+    for cell in grid.cells:  # Text wraps at the column's widest line, not in the middle of the gutter.
+        for part in cell.flow:
+            if isinstance(part, Line):
+                part.room = columns[xs.index(cell.left)][1] - part.right
+    return grid
+
+
+def _looks_like_table(rows: list[Line], columns: list[Span], ruled: bool) -> bool:
+    if len(rows) < (2 if ruled else 3):
+        return False
+    runs = [run for row in rows for run in row.runs]
+    if 3 * sum(bool(_FORM_FIELD.search(run.text)) for run in runs) > len(rows):
+        return False
+    if ruled:
+        return True
+    if 2 * sum("：" in run.text or ":" in run.text for run in runs) > len(rows):
+        return False  # `name：value` pairs set side by side
+    numbered = sum(opens_paragraph(row.text) or row.text[0].isdigit() or row.text[0] == "第" for row in rows)
+    named = len(columns) - (2 * numbered > len(rows))
+    return named >= 2 and 2 * sum(len(_spans(row)) >= max(2, named) for row in rows) > len(rows)
+
+
+def _row_border(lines: list[Line], upper: Line, lower: Line) -> float:
+    """The widest gap between two rows' first lines; in evenly spaced text, the last."""
+    between = lines[lines.index(upper) : lines.index(lower) + 1]
+    gaps = [(below.top - above.bottom, (below.top + above.bottom) / 2) for above, below in pairwise(between)]
+    widest = max(gap for gap, _ in gaps)
+    return [at for gap, at in gaps if gap > widest - 1][-1]

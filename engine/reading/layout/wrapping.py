@@ -1,0 +1,104 @@
+"""Whether a printed line carries on from the one before it."""
+
+import re
+
+from engine.reading.layout.page import Line
+
+_COUNTER = "[一二三四五六七八九十百]{1,4}"
+_MARKS = "★☆▲△◆◇■□●○◎※•·➢►▶√☑\uf000-\uf0ff"
+_OPENING = re.compile(
+    rf"[{_MARKS}]|[*#＊]?\s*(?:[①-⒛㈠-㈩]|[（(]\s*(?:\d{{1,2}}|{_COUNTER}|[a-z])\s*[）)]|{_COUNTER}\s*[、．.]"
+    rf"|第{_COUNTER}[章节条部]|\d{{1,3}}(?:[.．]\d{{1,2}}){{0,5}}\s*(?:[、）)]|[.．](?!\d)|[★▲])|[a-zA-Z][）)、]|[a-zA-Z]\.(?![a-zA-Z\d]))"
+)
+_DECIMAL = re.compile(rf"[{_MARKS}*#＊]?\s*(\d{{1,3}}(?:[.．]\d{{1,3}}){{0,6}})")
+_LABEL = re.compile(r"[\u4e00-\u9fff][\u4e00-\u9fffA-Za-z/ ]{1,11}(?:[（(][^（）()]{1,8}[）)])?[：:]")
+# What a typesetter keeps on one line: a word or one ideograph, with the punctuation that clings to it.
+_UNBREAKABLE = re.compile(r"[（(“《【\[±]*(?:[!-~°℃±×μΩΦφ²³]+|.)[，。；：、！？）”》】％%,.;:)\]℃]*")
+_STOPS = "。；;！？!?"
+_UNFINISHED = "，,、（(“《≥≤<>＜＞=~～±×/+-—"
+_NEVER_FIRST = "，。；：、！？）”》】％%,;:)"
+
+
+def opens_paragraph(text: str) -> bool:
+    return _OPENING.match(text) is not None
+
+
+def decimal_number(text: str) -> str:
+    """The 1.2.3 that the text opens with, or what looks like one."""
+    found = _DECIMAL.match(text)
+    return found[1].replace("．", ".") if found else ""
+
+
+def _counts_on(previous: str, text: str) -> bool:
+    """Whether the text opens with a number that can follow `previous`, as 5.220V follows 4 and 2.1 follows 1.9."""
+    number = decimal_number(text)
+    if not previous or not number:
+        return False
+    steps = previous.split(".")
+    following = [".".join([*steps[:depth], str(int(step) + 1)]) for depth, step in enumerate(steps)]
+    nested = any(number == step or number.startswith(step + ".") for step in [*following[1:], previous + ".1"])
+    return nested or number.startswith(following[0] + ".") or text.startswith(following[0] + " ")
+
+
+def is_full(line: Line, following: Line) -> bool:
+    """Whether the first word of the following line would not have fitted on this one."""
+    word = _UNBREAKABLE.match(following.text)
+    end = word.end() if word else 1
+    needed = (following.lefts[end] if end < len(following.text) else following.right) - following.left
+    centered = abs(line.indent - line.room) < 0.3 * line.size
+    room = line.room + line.indent if centered else line.room
+    return room < max(needed, line.size) + (0.7 if line.page.from_ocr else 0.25) * line.size
+
+
+def reads_on(opening: str, text: str, following: str, last_number: str) -> bool:
+    """Whether `following` continues the full line `text`, in a paragraph whose first line is `opening`."""
+    if following[0] in _NEVER_FIRST:
+        return True
+    if opens_paragraph(following):
+        unclosed = max(text.rfind("（"), text.rfind("(")) > max(text.rfind("）"), text.rfind(")"))
+        return following[0].isalnum() and (text[-1] in _UNFINISHED[2:] or (unclosed and text[-1] not in _STOPS))
+    if _counts_on(last_number, following):
+        return text[-1] in _UNFINISHED[2:]
+    numbered = opens_paragraph(opening) or "." in decimal_number(opening)
+    if text[-1] in _STOPS:
+        return numbered and "." not in decimal_number(following)[:-1].partition(".")[2]
+    if not numbered and text[-1].isascii() and text[-1].isalnum():
+        return not (_LABEL.match(opening) and _LABEL.match(following))
+    return True
+
+
+def continues(lines: list[Line], following: Line, last_number: str, leading: float) -> bool:
+    """Whether `following` belongs to the paragraph made of `lines`, where lines are usually `leading` apart."""
+    line = lines[-1]
+    size = line.size
+    if not is_full(line, following):
+        return False
+    if following.text[0] in _NEVER_FIRST:
+        return True
+    if not line.page.from_ocr and abs(size - following.size) > 0.2 * size:
+        return False
+    if following.page is line.page and following.top - line.top > max(1.45 * leading, 1.9 * size):
+        return False
+    if len(line.runs) > 2 or (line.bold and not following.bold and len(lines) == 1 and line.room > 0.5 * size):
+        return False
+    if not reads_on(lines[0].text, line.text, following.text, last_number):
+        outdented = len(lines) == 1 and line.indent - following.indent > 1.5 * size
+        return outdented and not opens_paragraph(following.text) and not _counts_on(last_number, following.text)
+    centered = abs(following.indent - following.room) < 0.6 * size
+    indented = following.indent - line.indent > 1.4 * size and not centered
+    return not (indented and (len(lines) > 1 or line.text[-1] in _STOPS + "：:") and not _hangs(lines, following))
+
+
+def _hangs(lines: list[Line], following: Line) -> bool:
+    """Whether the line stands under the text after the paragraph's number."""
+    number = _OPENING.match(lines[0].text) or _DECIMAL.match(lines[0].text)
+    if len(lines) > 1 or not number:
+        return False
+    starts = lines[0].lefts[number.end() : number.end() + 2]
+    return any(abs(start - following.left) < 0.3 * following.size for start in starts)
+
+
+def glue(text: str, following: str) -> str:
+    """The space that wrapping took from between two Latin words."""
+    between_words = text[-1].isascii() and following[0].isascii() and following[0].isalpha()
+    return " " if between_words and (text[-1].islower() or text[-1] in ",.") and " " in text[-20:] else ""

@@ -1,0 +1,1 @@
+"""Pictures of pages into positioned text and ruling lines."""
