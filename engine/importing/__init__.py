@@ -1,0 +1,1 @@
+"""Files and folders into the library, through worker processes."""
