@@ -97,7 +97,7 @@ def _paragraph(lines: list[Line]) -> Paragraph:
         text += line.text
     last = lines[-1]
     centered = last.indent > 2.5 * last.size and abs(last.indent - last.room) < 1.5 * last.size
-    return Paragraph(text, regions, None, lines[0].bold and last.bold, centered, any(x.page.from_ocr for x in lines))
+    return Paragraph(text, regions, None, lines[0].bold and last.bold, centered, any(x.from_ocr for x in lines))
 
 
 def _table(grid: Grid) -> Table:

@@ -52,7 +52,7 @@ def _concatenate(runs: list[Line]) -> Line:
         lefts += run.lefts
         right = run.right
     main = max(runs, key=lambda run: len(run.text))
-    return Line(text, lefts, main.top, right, main.bottom, main.page, main.bold)
+    return Line(text, lefts, main.top, right, main.bottom, main.page, main.bold, any(run.from_ocr for run in runs))
 
 
 def _overlay(under: Line, over: Line) -> Line:
@@ -68,7 +68,16 @@ def _overlay(under: Line, over: Line) -> Line:
             last_at[char] = left
     text, lefts = "".join(char for _, char in placed), [left for left, _ in placed]
     bold = under.bold or 2 * twice > len(text)
-    return Line(text, lefts, under.top, max(under.right, over.right), under.bottom, under.page, bold)
+    return Line(
+        text,
+        lefts,
+        under.top,
+        max(under.right, over.right),
+        under.bottom,
+        under.page,
+        bold,
+        under.from_ocr or over.from_ocr,
+    )
 
 
 def wrapping_edge(lines: Sequence[Line], beyond: float) -> float | None:

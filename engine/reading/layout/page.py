@@ -1,6 +1,6 @@
 """What is printed on a page, in points from its top left corner, turned so that the text is upright."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from engine.reading.document import Box
@@ -21,7 +21,6 @@ class Page:
     height: float
     turns: int = 0  # quarter turns clockwise that bring this frame to the page as displayed
     skew: float = 0.0  # radians clockwise by which a scan was straightened
-    from_ocr: bool = False
     runs: list["Line"] = field(default_factory=list)
     across: list[Rule] = field(default_factory=list)
     down: list[Rule] = field(default_factory=list)
@@ -50,6 +49,7 @@ class Line:
     bottom: float
     page: Page
     bold: bool = False
+    from_ocr: bool = False
     runs: list["Line"] = field(default_factory=list)  # the pieces, where wide gaps part them
     indent: float = 0.0  # from the left margin of its page or cell
     room: float = 0.0  # left over before the right margin
@@ -68,7 +68,7 @@ class Line:
 
     def part(self, start: int, end: int) -> "Line":
         right = self.lefts[end] if end < len(self.text) else self.right
-        return Line(self.text[start:end], self.lefts[start:end], self.top, right, self.bottom, self.page, self.bold)
+        return replace(self, text=self.text[start:end], lefts=self.lefts[start:end], right=right)
 
 
 @dataclass(slots=True, eq=False)

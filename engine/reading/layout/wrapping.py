@@ -47,7 +47,7 @@ def is_full(line: Line, following: Line) -> bool:
     needed = (following.lefts[end] if end < len(following.text) else following.right) - following.left
     centered = abs(line.indent - line.room) < 0.3 * line.size
     room = line.room + line.indent if centered else line.room
-    return room < max(needed, line.size) + (0.7 if line.page.from_ocr else 0.25) * line.size
+    return room < max(needed, line.size) + (0.7 if line.from_ocr else 0.25) * line.size
 
 
 def reads_on(opening: str, text: str, following: str, last_number: str) -> bool:
@@ -75,7 +75,7 @@ def continues(lines: list[Line], following: Line, last_number: str, leading: flo
         return False
     if following.text[0] in _NEVER_FIRST:
         return True
-    if not line.page.from_ocr and abs(size - following.size) > 0.2 * size:
+    if not line.from_ocr and abs(size - following.size) > 0.2 * size:
         return False
     if following.page is line.page and following.top - line.top > max(1.45 * leading, 1.9 * size):
         return False

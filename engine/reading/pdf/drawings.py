@@ -8,6 +8,7 @@ from typing import Any
 import pypdfium2
 import pypdfium2.raw as raw
 
+from engine.reading.document import Box
 from engine.reading.layout.page import Page, Rule
 from engine.reading.pdf.frame import Matrix
 from engine.reading.pdf.pdfium import Handle, unchecked
@@ -59,7 +60,7 @@ def _inside(handle: Handle, outer: Matrix) -> Matrix:
     return Matrix(*_floats).then(outer)
 
 
-def _bounds(handle: Handle, matrix: Matrix) -> tuple[float, float, float, float]:
+def _bounds(handle: Handle, matrix: Matrix) -> Box:
     _get_bounds(handle, *_float_slots)
     (x0, y0), (x1, y1) = matrix.apply(_floats[0], _floats[1]), matrix.apply(_floats[2], _floats[3])
     return min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)
@@ -72,8 +73,15 @@ def pictured_share(page: pypdfium2.PdfPage) -> float:
     return sum((right - left) * (bottom - top) for left, top, right, bottom in boxes) / max(1.0, width * height)
 
 
-def count_path_segments(page: pypdfium2.PdfPage) -> int:
-    return sum(_count_segments(path) for path, _ in _objects(page, raw.FPDF_PAGEOBJ_PATH, Matrix(1, 0, 0, 1, 0, 0)))
+def outlined_letters(page: pypdfium2.PdfPage, frame: Matrix) -> list[Box]:
+    """Filled shapes of a line's height and a letter's intricacy. Word draws fonts so when it may not embed them."""
+    boxes = []
+    for path, matrix in _objects(page, raw.FPDF_PAGEOBJ_PATH, frame):
+        if (count := _count_segments(path)) >= 20 and _get_draw_mode(path, *_int_slots[:2]) and _ints[0]:
+            left, top, right, bottom = box = _bounds(path, matrix)
+            if 5 < bottom - top < 50 and count > 15 * (right - left) / (bottom - top):
+                boxes.append(box)
+    return boxes
 
 
 def add_rules(source: pypdfium2.PdfPage, frame: Matrix, page: Page) -> None:

@@ -1,4 +1,4 @@
-"""A PDF file into a Document: each page by its text layer, its layout, or OCR."""
+"""A PDF file into a Document: each page by its bare text, its layout, or OCR."""
 
 import re
 from collections.abc import Callable
@@ -13,12 +13,14 @@ from engine.reading.document import Block, Document
 from engine.reading.layout.blocks import lay_out
 from engine.reading.layout.furniture import edge_lines
 from engine.reading.layout.page import Page
-from engine.reading.pdf import text_layer
-from engine.reading.pdf.drawings import add_rules
+from engine.reading.pdf.drawings import add_rules, outlined_letters
 from engine.reading.pdf.frame import upright
 from engine.reading.pdf.glyphs import add_runs, text_turns
 from engine.reading.pdf.pdfium import LOCK, open_page, open_pdf
 from engine.reading.pdf.plain import plain_paragraphs
+from engine.reading.pdf.render import picture_of
+from engine.reading.pdf.text_layer import bare_text
+from engine.reading.pdf.triage import Lack, find_lack, shows_more_writing
 
 
 def read_pdf(
@@ -28,51 +30,45 @@ def read_pdf(
         with LOCK:
             count, created = len(pdf), _date(pdf.get_metadata_value("CreationDate"))
         limits.check_pages(count)
-        texts, pages, unread = _survey(pdf, count, with_layout=choose_pages is None)
-        if ocr:
-            for done, number in enumerate(unread):
-                progress(done, len(unread), f"正在识别第 {number} 页")
-                pages[number] = _recognize(pdf, number)
-                texts[number - 1] = "\n".join(run.text for run in pages[number].runs)
-            unread = []
+        texts, pages, lacks = _survey(pdf, count, with_layout=choose_pages is None)
+        for done, (number, lack) in enumerate(lacks.items() if ocr else ()):
+            progress(done, len(lacks), f"正在识别第 {number} 页")
+            pages[number] = _recognize(pdf, number, lack)
+            texts[number - 1] = "\n".join(run.text for run in sorted(pages[number].runs, key=lambda run: run.top))
         if choose_pages:
-            for number in sorted(choose_pages(texts).intersection(range(1, count + 1)).difference(pages, unread)):
-                with open_page(pdf, number) as source:
-                    pages[number] = _layout(source, source.get_textpage(), number)
+            for number in sorted(choose_pages(texts).intersection(range(1, count + 1)).difference(pages)):
+                if lacks.get(number) is not Lack.GARBLED:
+                    with open_page(pdf, number) as source:
+                        pages[number] = _layout(source, source.get_textpage(), number)
     edges = [edge_lines(text) for text in texts]
     laid_out = lay_out([pages[number] for number in sorted(pages)], edges)
     blocks: list[Block] = []
     for number, text in enumerate(texts, 1):
         blocks += laid_out.get(number, []) if number in pages else plain_paragraphs(text, number, edges)
-    return Document("pdf", blocks, count, created, unread)
+    return Document("pdf", blocks, count, created, [] if ocr else list(lacks))
 
 
-def _survey(pdf: pypdfium2.PdfDocument, count: int, with_layout: bool) -> tuple[list[str], dict[int, Page], list[int]]:
-    """Each page's bare text, its layout if wanted, and the pages that only OCR can read."""
-    texts, pages, garbled, pictured = [], {}, [], []
+def _survey(
+    pdf: pypdfium2.PdfDocument, count: int, with_layout: bool
+) -> tuple[list[str], dict[int, Page], dict[int, Lack]]:
+    """Each page's bare text, its layout if wanted, and the pages that need OCR."""
+    texts, pages, lacks = [], {}, {}
     for number in range(1, count + 1):
         with open_page(pdf, number) as source:
             textpage = source.get_textpage()
-            texts.append(text_layer.bare_text(textpage))
-            if text_layer.is_garbled(texts[-1]):
-                garbled.append(number)
-                continue
-            if text_layer.may_be_scan(source, texts[-1]):
-                pictured.append(number)
-            if with_layout:
+            text = bare_text(textpage)
+            if lack := find_lack(source, text):
+                lacks[number] = lack
+            texts.append("" if lack is Lack.GARBLED else text)
+            if with_layout and lack is not Lack.GARBLED:
                 pages[number] = _layout(source, textpage, number)
-    if 2 * len(pictured) <= count:  # In a file that is mostly text, a picture may be just a picture.
-        pictured = [number for number in pictured if _shows_writing(pdf, number)]
-    unread = sorted(garbled + pictured)
-    for number in unread:
-        texts[number - 1] = ""
-        pages.pop(number, None)
-    return texts, pages, unread
-
-
-def _shows_writing(pdf: pypdfium2.PdfDocument, number: int) -> bool:
-    with open_page(pdf, number) as source:
-        return text_layer.shows_writing(source)
+    pictured = [number for number, lack in lacks.items() if lack is Lack.PICTURED]
+    if 2 * sum(len(texts[number - 1]) < 30 for number in pictured) <= count:  # not a scanned file
+        for number in pictured:
+            with open_page(pdf, number) as source:
+                if not shows_more_writing(source, texts[number - 1]):
+                    del lacks[number]
+    return texts, pages, lacks
 
 
 def _layout(source: pypdfium2.PdfPage, textpage: pypdfium2.PdfTextPage, number: int) -> Page:
@@ -88,13 +84,19 @@ def _layout(source: pypdfium2.PdfPage, textpage: pypdfium2.PdfTextPage, number: 
     return page
 
 
-def _recognize(pdf: pypdfium2.PdfDocument, number: int) -> Page:
-    from engine.reading.ocr.scan import PIXELS_ON_LONG_SIDE, read_scan
-    from engine.reading.pdf.render import picture_of
+def _recognize(pdf: pypdfium2.PdfDocument, number: int, lack: Lack) -> Page:
+    from engine.reading.ocr.scan import PIXELS_ON_LONG_SIDE, add_outlined_text, read_scan
 
     with open_page(pdf, number) as source:
         picture = picture_of(source, PIXELS_ON_LONG_SIDE / max(source.get_size()), annotations=False)
-    return read_scan(picture, number)
+        if lack is Lack.OUTLINED:
+            page = _layout(source, source.get_textpage(), number)
+            frame = upright(source.get_bbox(), (source.get_rotation() // 90 - page.turns) % 4)
+            outlines = outlined_letters(source, frame)
+    if lack is not Lack.OUTLINED:
+        return read_scan(picture, number)
+    add_outlined_text(page, picture, outlines)
+    return page
 
 
 def _date(stamp: str) -> date | None:

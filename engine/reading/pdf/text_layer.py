@@ -6,13 +6,11 @@ import re
 import pypdfium2
 import pypdfium2.raw as raw
 
-from engine.reading.pdf.drawings import count_path_segments, pictured_share
 from engine.text import mend_radicals
 
 _UNPRINTABLE = re.compile("[\ud800-\udfff\ufffe\uffff\x02]")
 _JUNK = re.compile("[\x00-\x08\x0e-\x1f!\"#$&'@^`{|}\\\\]")
 _IDEOGRAPHS = re.compile("[\u4e00-\u9fff]+")
-_FEW_CHARACTERS = 150  # what a header and a watermark can add to a scan
 
 
 def characters(textpage: pypdfium2.PdfTextPage) -> str:
@@ -41,28 +39,3 @@ def is_garbled(text: str) -> bool:
     ideographs = "".join(_IDEOGRAPHS.findall(printed))
     everyday = len(ideographs.encode("gb2312", "ignore")) // 2
     return known < 0.75 * len(printed) or (len(ideographs) >= 20 and everyday < 0.5 * len(ideographs))
-
-
-def may_be_scan(page: pypdfium2.PdfPage, text: str) -> bool:
-    """Whether a page with next to no text is covered by a picture, or by letters turned into outlines."""
-    return len(text) < _FEW_CHARACTERS and (pictured_share(page) > 0.3 or count_path_segments(page) > 3000)
-
-
-def shows_writing(page: pypdfium2.PdfPage) -> bool:
-    """Whether the page looks like lines of print on paper, not like a photograph or a drawing."""
-    import numpy as np
-
-    from engine.reading.pdf.render import picture_of
-
-    grey = picture_of(page, 700 / max(page.get_size()), annotations=False).min(axis=2)
-    paper = np.median(grey)
-    ink = grey < 0.75 * paper
-    if paper < 150 or ink.mean() > 0.25:
-        return False
-    strip = ink[:, ink.shape[1] // 5 : -ink.shape[1] // 5]
-    lines = []
-    for band in np.array_split(strip, 3, axis=1):  # narrow enough for a skewed line to stay one line
-        busy = (band[:, 1:] != band[:, :-1]).sum(axis=1) >= 12
-        heights = np.diff(np.flatnonzero(np.diff(busy, prepend=False, append=False)))[::2]
-        lines.append(((heights >= 4) & (heights <= 20)).sum())
-    return bool(max(lines) >= 5)
