@@ -70,6 +70,9 @@ class Model:
                     self._session = self._start_on_cpu()
             return self.run(feeds)
 
+    def metadata(self, key: str) -> str:
+        return self._session.get_modelmeta().custom_metadata_map[key]
+
     def _start_on_gpu(self) -> Any:
         content = self._read()
         try:

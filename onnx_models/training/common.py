@@ -46,8 +46,13 @@ def resume(path: Path, **parts: Any) -> dict[str, Any]:
     return saved["progress"]
 
 
-def export_onnx(module: torch.nn.Module, inputs: dict[str, torch.Tensor], outputs: list[str], path: Path) -> None:
-    """Trace `module` on example `inputs`, in the order of its arguments. Every input dimension stays free."""
+def export_onnx(
+    module: torch.nn.Module, inputs: dict[str, torch.Tensor], outputs: list[str], path: Path, *, fold: bool = True
+) -> None:
+    """Trace `module` on example `inputs`, in the order of its arguments. Every input dimension stays free.
+
+    Without `fold`, weights keep their PyTorch names and shapes, so that they can be read back from the file.
+    """
     free = {name: {axis: f"{name}_{axis}" for axis in range(value.dim())} for name, value in inputs.items()}
     path.parent.mkdir(parents=True, exist_ok=True)
     with warnings.catch_warnings(action="ignore"), path.open("wb") as file:
@@ -59,5 +64,6 @@ def export_onnx(module: torch.nn.Module, inputs: dict[str, torch.Tensor], output
             output_names=outputs,
             dynamic_axes=free,
             opset_version=17,
+            do_constant_folding=fold,
             dynamo=False,
         )

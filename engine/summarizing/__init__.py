@@ -1,0 +1,1 @@
+"""Summaries and titles that say nothing their source does not."""
