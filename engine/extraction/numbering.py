@@ -1,0 +1,166 @@
+"""Leading numbers and markers. `5.220V` is clause 5 or no clause at all: only its neighbours can tell."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import NamedTuple
+
+
+class Style(IntEnum):
+    """Kinds of number, in the order in which Chinese documents usually nest them."""
+
+    CHAPTER = 0  # 第一章
+    LOT = 1  # 第一包, 包1, 品目二
+    CHINESE = 2  # 一、
+    CHINESE_BRACKETED = 3  # （一）
+    ARABIC = 4  # 1.  1、  1.2.3
+    BRACKETED = 5  # （1）
+    HALF_BRACKETED = 6  # 1）
+    CIRCLED = 7  # ①
+    LETTER = 8  # a.  (a)
+
+
+class Number(NamedTuple):
+    style: Style
+    values: tuple[int, ...]
+
+    def shifted(self, step: int) -> "Number":
+        return Number(self.style, (*self.values[:-1], self.values[-1] + step))
+
+
+class Lead(NamedTuple):
+    """What stands before a line's text."""
+
+    number: Number | None
+    marker: str
+    end: int  # offset of the text
+    weight: float = 0  # how likely this reading is, neighbours aside
+
+
+MARKERS = "★☆▲△※＊*#＃"
+_SHAPES = "◆◇●■"  # markers beside a number, bullets without one
+_BULLETS = "·•▪○□❖➢➣►√✓\ue000-\uf8ff"
+_MARK = re.compile(rf"\s*(?:[（(【\[]\s?([{MARKERS}{_SHAPES}])\s?[)）】\]]|([{MARKERS}{_SHAPES}]{{1,3}}))?[\s、]*")
+_BULLET = re.compile(rf"(?:[{_BULLETS}]|[-–—]{{1,2}}(?![\d.]|\s?\d+\s?[℃°~～]))\s*")
+_CHINESE = "[一二三四五六七八九十]{1,3}"
+_COUNT = rf"(\d{{1,2}}|{_CHINESE})"
+_PLAIN_FORMS = [
+    (Style.CHAPTER, rf"第\s?{_COUNT}\s?(?:章|部分|篇|节|卷|册)"),
+    (Style.LOT, rf"第\s?{_COUNT}\s?(?:包|标段|标项)"),
+    (Style.LOT, rf"(?:采购包|合同包|标段|标项|品目|包)\s?{_COUNT}(?=[\s:：、（(]|$)"),
+    (Style.CHINESE, rf"({_CHINESE})(?:\s?[、.．，]|\s|$)"),
+    (Style.CHINESE_BRACKETED, rf"[（(]\s?({_CHINESE})\s?[)）]"),
+    (Style.BRACKETED, r"[（(]\s?(\d{1,3})\s?[)）]"),
+    (Style.BRACKETED, "([⑴-⒇])"),
+    (Style.HALF_BRACKETED, r"(\d{1,3})\s?[)）]"),
+    (Style.CIRCLED, "([①-⑳❶-❿])"),
+    (Style.CHINESE_BRACKETED, "([㈠-㈩])"),
+    (Style.ARABIC, "([⒈-⒛])"),
+    (Style.LETTER, r"[（(]?([a-zA-Z])(?:\s?[)）]|[.．](?![\dA-Za-z]\b|\d)|、(?![A-Za-z]\b|[A-Za-z][\u4e00-\u9fff]))"),
+]
+_PLAIN = re.compile("(?:" + "|".join(form for _, form in _PLAIN_FORMS) + r")(?:\s?[、.．:：](?!\.))?")
+_DOTTED = re.compile(r"[0-9０-９]{1,4}(?:[.．][0-9０-９]{1,4}){0,7}")
+_DELIMITER = re.compile(r"\s?(?:、|[.．](?![.．])|[)）]|[，,:：](?!\s?\d))")
+_UNIT = re.compile(
+    r"\s?(?:[%‰℃°×*~～/±+\-–—\d]|(?:[kKmMcGTμ]?(?:[mgWwVAL]|Hz|HZ|Pa|B|VA)|[GTKPhst]|kg|KG|MM|min|x)(?![A-Za-z型级])"
+    r"|英?寸|[毫厘]?米|[个台套只路口倍吨升克年月芯万核位匹张件根块组种度秒]|公斤|小时|分钟|千[克瓦])"
+)
+_LOOK_AHEAD = 4
+
+
+def count_value(text: str) -> int:
+    """The worth of 12, 十二, ⑫ or l."""
+    if text.isdecimal():
+        return int(text)
+    if text.isascii():
+        return ord(text.lower()) - 96
+    if "十" not in text:
+        return int(unicodedata.numeric(text[-1]))
+    tens, _, ones = text.partition("十")
+    return int(10 * unicodedata.numeric(tens[-1:] or "一") + unicodedata.numeric(ones[:1] or "零"))
+
+
+def readings(text: str) -> list[Lead]:
+    """Every way to read the line's start. The last has no number."""
+    before, start = _marker(text, 0)
+    if bullet := _BULLET.match(text, start):
+        second, start = _marker(text, bullet.end())
+        before = before or second
+    leads = []
+    for number, end, weight in _numbers(text, start):
+        after, end = _marker(text, end)
+        leads.append(Lead(number, before or after, end, weight))
+    return [*leads, Lead(None, "" if before in _SHAPES else before, start)]
+
+
+def _marker(text: str, start: int) -> tuple[str, int]:
+    found = _MARK.match(text, start)
+    assert found  # Every part of it is optional.
+    return (found[1] or found[2] or "")[:1], found.end()
+
+
+def _numbers(text: str, start: int) -> list[tuple[Number, int, float]]:
+    if (plain := _PLAIN.match(text, start)) and plain.lastindex:
+        style = _PLAIN_FORMS[plain.lastindex - 1][0]
+        return [(Number(style, (count_value(plain[plain.lastindex]),)), plain.end(), 3)]
+    if not (dotted := _DOTTED.match(text, start)):
+        return []
+    parts = re.split("[.．]", dotted[0])
+    values, end = tuple(map(int, parts)), dotted.end()
+    found: list[tuple[Number, int, float]] = []
+    if max(values) < (1000 if len(values) == 1 else 200) and values[0] > 0:
+        if delimiter := _DELIMITER.match(text, end):
+            end, weight = delimiter.end(), 3.0
+        elif _UNIT.match(text, end) and not (text[end : end + 1].isspace() and text[end + 1 : end + 2].isdigit()):
+            weight = -1.5 if len(values) > 2 else -2.5
+        elif len(values) > 1:
+            weight = 1 if len(values) > 2 or values[0] < 30 else -0.5
+        else:
+            weight = -0.5 if text[end : end + 1].isspace() else -1.5
+        found.append((Number(Style.ARABIC, values), end, weight))
+    for kept in range(max(1, len(values) - 2), len(values)):  # The rest is the text's own first figure.
+        found.append((Number(Style.ARABIC, values[:kept]), start + len(".".join(parts[:kept])) + 1, -0.75))
+    if len(values) > 1 and len(parts[-1]) > 2:  # 1.2304不锈钢 is 1.2 and 304
+        for digits in (1, 2):
+            glued = Number(Style.ARABIC, (*values[:-1], int(parts[-1][:digits])))
+            found.append((glued, dotted.end() - len(parts[-1]) + digits, -1.75))
+    return found
+
+
+def read_leads(texts: Sequence[str]) -> list[Lead]:
+    """For each line, the reading that best fits the numbers before and after it."""
+    options = [readings(text) for text in texts]
+    numbered = [index for index, leads in enumerate(options) if len(leads) > 1]
+    chosen = [leads[-1] for leads in options]
+    expected: dict[tuple[Style, int], set[Number]] = {}
+    for place, index in enumerate(numbered):
+        leads = options[index]
+        best = leads[0]
+        if len(leads) > 2 or best.weight < 1:
+            coming = {lead.number for i in numbered[place + 1 : place + 1 + _LOOK_AHEAD] for lead in options[i]}
+            wanted = set().union(*expected.values())
+            best = max(reversed(leads), key=lambda lead: _fit(lead, wanted, coming))
+        chosen[index] = best
+        if best.number:
+            style, values = best.number
+            for depth in range(len(values) + 1, 9):
+                expected.pop((style, depth), None)
+            expected[style, len(values)] = _followers(best.number)
+    return chosen
+
+
+def _followers(number: Number) -> set[Number]:
+    style, values = number
+    followers = {number.shifted(1), Number(style, (*values, 1))}
+    if len(values) > 1:
+        followers.add(Number(style, (*values[:-2], values[-2] + 1, 1)))
+    return followers
+
+
+def _fit(lead: Lead, wanted: set[Number], coming: set[Number | None]) -> float:
+    if lead.number is None:
+        return 0
+    leads_on = lead.number.shifted(1) in coming or Number(lead.number.style, (*lead.number.values, 1)) in coming
+    starts = lead.number.values[-1] == 1
+    return lead.weight + 2 * (lead.number in wanted) + leads_on * (1.75 if starts else 1)

@@ -1,0 +1,1 @@
+"""Tables into lines: the grid, the roles of its columns, and its rows."""

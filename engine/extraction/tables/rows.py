@@ -1,0 +1,214 @@
+"""Blocks into lines. A table's rows hang from the cells that name them, or are put together into clauses."""
+
+import re
+from collections.abc import Sequence
+
+from engine.extraction.lines import Kind, Line, line_of
+from engine.extraction.numbering import MARKERS, Number, readings
+from engine.extraction.sentences import is_named_value
+from engine.extraction.tables.columns import (
+    LABELS,
+    ROW_NUMBER,
+    Column,
+    Role,
+    column_of,
+    columns_by_content,
+    columns_by_header,
+    header_height,
+    is_header,
+)
+from engine.extraction.tables.grid import Row, Slot, rows_of, width_of
+from engine.extraction.tables.values import compose, is_blank, named_by_header
+from engine.extraction.titles import closed_up, read_title
+from engine.reading.document import Block, Paragraph, Table, walk_paragraphs
+
+_KINDS = {Role.GOODS: Kind.GOODS, Role.NAME: Kind.NAME, Role.PART: Kind.PART, Role.ATTRIBUTE: Kind.LABEL}
+_AMOUNT = re.compile(r"(\D{0,3}\d[\d.,]*)\s*(\D{0,4})")
+
+
+def lines_of(blocks: Sequence[Block]) -> list[Line]:
+    lines: list[Line] = []
+    reader: _TableReader | None = None
+    for block in blocks:
+        if isinstance(block, Paragraph):
+            lines.append(line_of(block))
+            reader = None
+            continue
+        if reader is None:  # Tables that touch are one table, cut by a page.
+            reader = _TableReader()
+            lines.append(reader.table)
+        reader.read(block)
+    return lines
+
+
+class _TableReader:
+    def __init__(self) -> None:
+        self.table = Line("", [], Kind.TABLE)
+        self._columns: list[Column] = []
+        self._open: list[tuple[int, Line]] = []  # the labels above the current row, each with its grid column
+        self._replaced: set[Line] = set()  # labels that became the name in a clause
+        self._holds_requirements = True
+
+    def read(self, table: Table) -> None:
+        rows = rows_of(table)
+        width = width_of(rows)
+        index, planned = 0, bool(self._columns) and width == self._columns[-1].span.stop
+        if width == 1 and self._open:
+            self._body_at(len(self._open)).extend(line for row in rows for line in lines_of(row[0].cell.blocks))
+            return
+        while index < len(rows):
+            row = rows[index]
+            if self._starts_anew(row, planned):
+                height = header_height(rows[index : index + 3])
+                self._plan(columns_by_header(rows[index : index + height], rows[index + height : index + 99]))
+                index, planned = index + height, True
+                continue
+            if band := self._band(row):
+                self._add_band(row, band)
+            else:
+                if not planned:
+                    self._columns, planned = columns_by_content(rows[index : index + 99]), True
+                if self._holds_requirements:
+                    self._add_row(row)
+            index += 1
+
+    def _starts_anew(self, row: Row, planned: bool) -> bool:
+        if not row[0].fresh or not is_header(row):
+            return False
+        first = closed_up(row[0].text)
+        return not planned or first == "序号" or first == self._columns[0].header or not self.table.body
+
+    def _plan(self, columns: list[Column]) -> None:
+        if [column.header for column in columns] != [column.header for column in self._columns]:
+            self._open = []
+        self._columns = columns
+        roles = {column.role for column in columns}
+        self._holds_requirements = not roles & {Role.SCORE, Role.FOREIGN}
+        self.table.technical |= any(
+            column.role is Role.REQUIREMENT and re.search("技术|参数|性能|需求值|要求值", column.header)
+            for column in columns
+        )
+        self.table.repeats |= any("偏离" in column.header for column in columns)
+
+    def _band(self, row: Row) -> Slot | None:
+        """The one cell of a row that runs across the table, number aside."""
+        filled = [slot for slot in row if slot.text]
+        if len(filled) == 2 and ROW_NUMBER.fullmatch(filled[0].text) and filled[0].fresh:
+            del filled[0]
+        if len(filled) != 1 or not (slot := filled[0]).fresh:
+            return None
+        if len(row) == 1 or slot.cell.column == 0 and not self._columns:
+            return slot
+        covered = {column.role for column in self._columns if column.span.start in slot.columns}
+        return slot if covered & {*LABELS} and len(covered) > 1 else None
+
+    def _add_band(self, row: Row, band: Slot) -> None:
+        if not self._holds_requirements:
+            return
+        lines = lines_of(band.cell.blocks)
+        if row[0] is not band:
+            _give_number(lines[0], *_row_number(row[0].text))
+        self._open = []
+        self.table.body += lines
+
+    def _add_row(self, row: Row) -> None:
+        record: list[tuple[Slot, Column]] = []
+        for slot in row:
+            if (column := column_of(slot, self._columns)) is None:
+                continue
+            if column.role is Role.ATTRIBUTE and any(other.role is Role.REQUIREMENT for _, other in record):
+                self._add_record(record)  # name | value | name | value
+                record, self._open = [], []
+            record.append((slot, column))
+        self._add_record(record)
+
+    def _add_record(self, record: list[tuple[Slot, Column]]) -> None:
+        number, marker, named = None, "", None
+        values: list[tuple[Slot, Column]] = []
+        for place, (slot, column) in enumerate(record):
+            text = slot.text
+            if not text:
+                continue
+            if len(text) < 3 and not text.strip(MARKERS):
+                marker = text[0]
+            elif column.role is Role.NUMBER:
+                if slot.fresh:
+                    number, own = _row_number(text)
+                    marker = marker or own
+            elif column.role in LABELS or _is_sub_label(record, place):
+                if slot.fresh:
+                    kind = _KINDS.get(column.role or Role.ATTRIBUTE, Kind.LABEL)
+                    inner = bool(self._open) and slot.cell.column > column.span.start
+                    named = self._open_label(slot, Kind.LABEL if inner else kind, number)
+                    number = None
+            elif column.role is Role.REQUIREMENT and (slot.fresh or named) and not is_blank(text):
+                values.append((slot, column))
+        unit = next((slot.text for slot, column in record if column.role is Role.UNIT), "")
+        amount = next((slot.text for slot, column in record if column.role is Role.QUANTITY), None)
+        owner = self._open[-1][1] if self._open else self.table
+        if named and amount and (counted := _AMOUNT.fullmatch(amount)):
+            named.quantity, named.unit = counted[1], unit or counted[2]
+        if named and named.kind is Kind.LABEL:
+            named.marker = named.marker or marker
+        if not values:
+            return
+        if owner.kind is Kind.LABEL:
+            labels = [line for _, line in self._open]
+            if composed := compose(labels, values, record, self._columns, "" if amount else unit):
+                self._place_composed(composed, owner is named, number, marker)
+                return
+        for slot, column in values:
+            lines = lines_of(slot.cell.blocks)
+            if owner.kind is not Kind.LABEL:
+                named_by_header(lines, column, several=len(values) > 1)
+            if len(lines) > 1 and lines[0].kind is Kind.TEXT and readings(lines[0].text)[0].number:
+                number = None  # The row's number counts rows, and the cell has a list of its own.
+            _give_number(lines[0], number, marker if owner.kind is Kind.LABEL or not named else "")
+            self._body_at(len(self._open)).extend(lines)
+            number = None
+
+    def _open_label(self, slot: Slot, kind: Kind, number: Number | None) -> Line:
+        spans = [line_of(paragraph).spans[0] for paragraph in walk_paragraphs(slot.cell.blocks)]
+        leads = readings(slot.text)
+        lead = leads[0] if leads[0].weight >= 1 else leads[-1]
+        line = Line(closed_up(slot.text[lead.end :]).rstrip("：:"), spans, kind, number or lead.number, lead.marker)
+        while self._open and self._open[-1][0] >= slot.cell.column:
+            self._open.pop()
+        self._body_at(len(self._open)).append(line)
+        self._open.append((slot.cell.column, line))
+        return line
+
+    def _body_at(self, depth: int) -> list[Line]:
+        owners = [line for _, line in self._open[:depth] if line not in self._replaced]
+        return (owners[-1] if owners else self.table).body
+
+    def _place_composed(self, composed: list[Line], replaces: bool, number: Number | None, marker: str) -> None:
+        """The clause takes the place of its label, which stays open for rows that leave the name out."""
+        label = self._open[-1][1]
+        siblings = self._body_at(len(self._open) - 1)
+        if replaces:
+            siblings.pop()
+        for line in composed:
+            line.number, line.marker = number or label.number, line.marker or marker or label.marker
+        (label.body or siblings).extend(composed)
+        if replaces:
+            self._replaced.add(label)
+
+
+def _is_sub_label(record: list[tuple[Slot, Column]], place: int) -> bool:
+    """A short cell that shares the requirement column with the cell after it."""
+    slot, column = record[place]
+    shares = column.role is Role.REQUIREMENT and place + 1 < len(record) and record[place + 1][1] is column
+    return shares and bool(record[place + 1][0].text) and not is_named_value(slot.text) and bool(read_title(slot.text))
+
+
+def _row_number(text: str) -> tuple[Number | None, str]:
+    if not ROW_NUMBER.fullmatch(text):
+        return None, ""
+    lead = readings(text.replace("-", ".") + ("." if text[-1].isalpha() else ""))[0]
+    return lead.number, lead.marker
+
+
+def _give_number(line: Line, number: Number | None, marker: str) -> None:
+    if line.kind is Kind.TEXT:
+        line.number, line.marker, line.numbered_by_cell = number, marker, number is not None

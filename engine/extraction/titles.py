@@ -1,0 +1,106 @@
+"""What a heading says: the goods that it names, its topic, and whether requirements stand under it."""
+
+import re
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import lru_cache
+
+from engine.extraction.sentences import without_brackets
+from engine.extraction.vocabulary import mentions, pattern, phrases, squeeze
+
+
+class Scope(Enum):
+    TECHNICAL = auto()
+    NEUTRAL = auto()
+    ASIDE = auto()  # delivery, service, background: only technical headings and tables under it count
+    PROCEDURAL = auto()  # bidding, marking, contract
+
+
+@dataclass(frozen=True, slots=True)
+class Title:
+    text: str
+    name: str  # the text without words such as 主要技术参数; may be empty
+    scope: Scope
+    declares: bool = False  # 设备名称：离心泵
+    quantity: str = ""
+    unit: str = ""
+
+    @property
+    def is_topic(self) -> bool:
+        return not self.name or bare(self.text).endswith(phrases("headings.topic_endings"))
+
+
+_MAX_LENGTH = 32
+_CAPTION = re.compile(r"(?:附?表|附件|附录)\s?[A-Z]?[\d一二三四五六七八九十.\-－]{0,6}(?:[\s：:、]+|(?<=\d))")
+_PRICE = re.compile(r"[\s，,：:]*(?:控制价|预算|最高限价)?(?:金额)?[：:]?\s?\d[\d.,]*\s?万?[元万]$")
+_SENTENCE = re.compile(
+    r"[，,。；;：:≥≤＜＞<>=？]|(?<![响感供反适效对相])应(?![急用变答])|必须|不[得低小少大高超]|[均需须][为有要能]|可以"
+)
+_CJK_GAP = re.compile(r"(?<=[^\x00-\x7f])\s+|\s+(?=[^\x00-\x7f])")
+
+
+def bare(name: str) -> str:
+    return squeeze(without_brackets(name))
+
+
+def closed_up(name: str) -> str:
+    """A name without the spaces that wrapping and justifying put into it."""
+    return _CJK_GAP.sub("", name).strip()
+
+
+@lru_cache(maxsize=4096)
+def read_title(text: str) -> Title | None:
+    """None if the text reads as a sentence or a value."""
+    if not text or len(text) > 3 * _MAX_LENGTH:
+        return None
+    text = _PRICE.sub("", text.rstrip("：: 。"))
+    if (caption := _CAPTION.match(text)) and caption.end() < len(text):
+        text = text[caption.end() :]
+    declared = pattern("goods.declarations", r"{}\s?[：:]\s*").match(text)
+    text = text[declared.end() :] if declared else text
+    counted = pattern("goods.counters", _COUNTED).search(text)
+    if counted and counted.start():
+        text = text[: counted.start()]
+    text = closed_up(text)
+    core = without_brackets(text)
+    if not core or len(core) > _MAX_LENGTH or _SENTENCE.search(core) or not (declared or _opens_as_noun(core)):
+        return None
+    tail = pattern("headings.tail", "{}+$").search(core)
+    name = text[: text.rfind(tail[0])] if tail and tail[0] in text else text
+    quantity, unit = (counted[1], counted[2]) if counted and counted.start() else ("", "")
+    return Title(text, name, Scope.NEUTRAL if declared else _scope(core, name), bool(declared), quantity, unit)
+
+
+_COUNTED = r"[\s，,：:（(]+(?:数量|共)?[\s：:]*(\d{1,6}|[一两二三四五六七八九十])\s?({})[)）]?$"
+
+
+def _opens_as_noun(text: str) -> bool:
+    return not text.startswith(phrases("sentences.openings")) or text.startswith(phrases("sentences.not_openings"))
+
+
+def _scope(core: str, name: str) -> Scope:
+    if names_goods(name) and not mentions("headings.procedural", bare(name)[-3:]):
+        return Scope.TECHNICAL if mentions("headings.technical", core) else Scope.NEUTRAL
+    if mentions("headings.procedural", core):
+        return Scope.PROCEDURAL
+    if mentions("headings.technical", core):
+        return Scope.TECHNICAL
+    return Scope.ASIDE if mentions("headings.aside", core) else Scope.NEUTRAL
+
+
+def _stem(name: str) -> str:
+    return bare(name).rstrip("0123456789一二三四五ⅠⅡⅢ#-：:")
+
+
+def names_goods(name: str) -> bool:
+    stem = _stem(name)
+    return len(stem) > 1 and stem.endswith(phrases("goods.endings")) and not stem.endswith(phrases("goods.not_endings"))
+
+
+def names_attribute(name: str) -> bool:
+    return _stem(name).endswith(phrases("attributes.endings")) and not names_goods(name)
+
+
+def is_collective(name: str) -> bool:
+    """厨房设备 and 网络系统 may stand for many goods."""
+    return _stem(name).endswith(phrases("goods.collective"))
