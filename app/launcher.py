@@ -23,7 +23,7 @@ def launch(library_path: Path | None, dropped: list[Path]) -> int:
     application = start_application()
     sys.excepthook = report_error
     path = library_path or default_library_path()
-    while opened := _open_library(path):
+    while opened := open_for_window(path):
         library, lock = opened
         window = MainWindow(Workspace(library))
         window.show()
@@ -84,7 +84,7 @@ def _recover(path: Path) -> bool:
     return offer_recovery(path)
 
 
-def _open_library(path: Path) -> tuple[Library, QLockFile] | None:
+def open_for_window(path: Path) -> tuple[Library, QLockFile] | None:
     while True:
         lock = QLockFile(f"{path}.lock")
         lock.setStaleLockTime(0)  # Stale when its process is gone, however long the window has been open.

@@ -2,13 +2,14 @@
 
 import hashlib
 import time
+from dataclasses import replace
 
 from engine.extraction.model import Clause, Extraction, Fact, Item
 from engine.reading.document import Document, Paragraph
 
 
-def add_tender(library, name, items, *, date="2025-01-01", number=None, project=None, is_offer=False):
-    """Store a tender without reading a file. `items` is {item name: [clause, with its ★ or ▲ first]}."""
+def add_tender(library, name, items, *, date="2025-01-01", number=None, project=None, is_offer=False, aliases=None):
+    """Store a tender without reading a file. `items` is {item name: [a Clause, or text with its ★ or ▲ first]}."""
     from engine.extraction import EXTRACTOR_VERSION
     from engine.extraction.parameters import parse_parameters
     from engine.library.documents import document_by_hash
@@ -18,12 +19,13 @@ def add_tender(library, name, items, *, date="2025-01-01", number=None, project=
     lines, extracted = [name], []
     for item, texts in items.items():
         lines.append(item)
-        extracted.append(Item(item))
-        for written in texts:
-            text = written.lstrip("★▲")
-            marker = written.removesuffix(text)
-            extracted[-1].clauses.append(Clause(text, marker, parameters=parse_parameters(text), paragraph=len(lines)))
-            lines.append(written)
+        extracted.append(Item(item, aliases=(aliases or {}).get(item, [])))
+        for clause in texts:
+            if isinstance(clause, str):
+                clause = Clause(clause.lstrip("★▲"), clause.removesuffix(clause.lstrip("★▲")))
+            parameters = clause.parameters or parse_parameters(clause.text)
+            extracted[-1].clauses.append(replace(clause, parameters=parameters, paragraph=len(lines)))
+            lines.append(clause.marker + clause.text)
     extraction = Extraction(extracted, date and Fact(date), date and "deadline", is_offer=is_offer)
     extraction.project_number, extraction.project_name = number and Fact(number), project and Fact(project)
     document = Document("txt", [Paragraph(line) for line in lines])
@@ -38,14 +40,14 @@ def add_tender(library, name, items, *, date="2025-01-01", number=None, project=
 
 def drop(widget, *paths):
     """Drag files onto a widget, as a file manager would."""
-    from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
+    from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
     from PySide6.QtGui import QDragEnterEvent, QDropEvent
     from PySide6.QtWidgets import QApplication
 
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
     for kind in (QDragEnterEvent, QDropEvent):
-        event = kind(QPoint(20, 20), Qt.CopyAction, data, Qt.LeftButton, Qt.NoModifier)
+        event = kind(QPointF(20, 20), Qt.CopyAction, data, Qt.LeftButton, Qt.NoModifier)
         QApplication.sendEvent(widget, event)
         assert event.isAccepted()
 
@@ -70,7 +72,5 @@ def pdf_pages(path):
     """The text of each page, without spaces."""
     import pypdfium2
 
-    from engine.text import mend_radicals
-
     with pypdfium2.PdfDocument(path) as pdf:
-        return ["".join(mend_radicals(page.get_textpage().get_text_range()).split()) for page in pdf]
+        return ["".join(page.get_textpage().get_text_range().split()) for page in pdf]

@@ -36,7 +36,7 @@ def scan(library: Library, paths: Iterable[Path], scratch: Path) -> Iterator[Fou
     """Each file once. Bundles are unpacked under `scratch`."""
     seen = {Path(f"{library.path}{suffix}") for suffix in ("", "-wal", "-shm", ".lock")}
     for given in paths:
-        for path in _walk(Path(os.path.abspath(given))):  # noqa: PTH100  A link keeps the name that the user knows.
+        for path in walk(Path(os.path.abspath(given))):  # noqa: PTH100  A link keeps the name that the user knows.
             if isinstance(path, Unreadable):
                 yield path
             elif path not in seen and not is_office_lock_file(path):
@@ -55,7 +55,7 @@ def shown(path: Path) -> str:
     return str(Path(*parts))
 
 
-def _walk(path: Path) -> Iterator[Path | Unreadable]:
+def walk(path: Path) -> Iterator[Path | Unreadable]:
     if not os.path.isdir(path):  # noqa: PTH112  Path.is_dir raises on an over-long name.
         yield path
         return

@@ -88,7 +88,7 @@ class _Merger:
         self._take_saved_work()
         try:
             merge_records(self._library, self._source)
-        except sqlite3.DatabaseError:
+        except (sqlite3.DatabaseError, DamagedLibraryError):
             self._merged.losses += 1
         return self._merged
 

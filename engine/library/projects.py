@@ -25,9 +25,12 @@ def regroup(library: Library, document_ids: Iterable[int], project_id: int | Non
     """Move documents into a project, or into a new one. No later import moves them again."""
     with library.write("documents") as db:
         target = project_id or new_project(db)
-        db.conn.executemany(
-            "UPDATE documents SET project_id = ? WHERE id = ?", [(target, moved) for moved in document_ids]
-        )
+        for moved in document_ids:
+            # Those left behind are pinned too, or their next extraction would follow.
+            sql = """UPDATE documents SET project_pinned = 1
+                WHERE project_id = (SELECT project_id FROM documents WHERE id = ?)"""
+            db.conn.execute(sql, [moved])
+            db.conn.execute("UPDATE documents SET project_id = ? WHERE id = ?", [target, moved])
         db.conn.execute("UPDATE documents SET project_pinned = 1 WHERE project_id = ?", [target])
         drop_empty_projects(db)
 

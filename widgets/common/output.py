@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths, Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QKeySequence
+from PySide6.QtGui import QDesktopServices, QKeySequence, QPaintEngine
 from PySide6.QtPrintSupport import QPrinter, QPrintPreviewDialog
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -15,7 +15,7 @@ from engine.progress import Progress
 from widgets.common.controls import button, fill_menu, menu_button, pick_target, row
 from widgets.common.page import Page
 from widgets.common.pagination import Mark, paginate
-from widgets.common.printing import FORMATS, page_layout, paint_pages, save_printable
+from widgets.common.printing import FORMATS, page_layout, paint_pages, save_printable, searchable
 from widgets.common.tasks import TaskBar
 
 Build = Callable[[], Printable]
@@ -81,6 +81,8 @@ class OutputButtons(QWidget):
             ranges = printer.pageRanges()
             chosen = [page for number, page in enumerate(pages, 1) if ranges.isEmpty() or ranges.contains(number)]
             paint_pages(printable, chosen, printer)
+            if printer.paintEngine().type() == QPaintEngine.Type.Pdf and (name := printer.outputFileName()):
+                Path(name).write_bytes(searchable(Path(name).read_bytes()))
 
         self._printer = QPrinter(QPrinter.PrinterMode.HighResolution)
         self._printer.setFullPage(True)

@@ -1,5 +1,6 @@
 """Painting laid-out pages onto a PDF or a printer, and writing a Printable in the format of a file's suffix."""
 
+import re
 from functools import cache
 from pathlib import Path
 
@@ -10,10 +11,13 @@ from engine.errors import FanbenError
 from engine.export.printable import Printable
 from engine.files import replacing
 from engine.progress import Progress, no_progress
+from engine.text import mend_radicals
 from widgets.common.charts import chart_png
 from widgets.common.pagination import UNITS_PER_MM, Face, Mark, paginate
 
 FORMATS = {".docx": "Word 文档", ".pdf": "PDF 文件", ".xlsx": "Excel 工作簿"}
+_TEXT_MAP = re.compile(rb"> \[(?:<[0-9A-F]{4}> ?)+\]")
+_RADICAL_CODE = re.compile(rb"<(2[EF][0-9A-F]{2})>")
 
 
 def save_printable(
@@ -81,4 +85,14 @@ def _write_pdf(printable: Printable, path: Path, progress: Progress) -> None:
     writer.setPageLayout(page_layout(printable))
     paint_pages(printable, paginate(printable, progress), writer, progress)
     with replacing(path) as partial:
-        partial.write_bytes(buffer.data().data())
+        partial.write_bytes(searchable(bytes(buffer.data().data())))
+
+
+def searchable(pdf: bytes) -> bytes:
+    """Where a font draws 一 and the radical ⼀ with one glyph, Qt records the radical, and a search finds nothing."""
+
+    def mend(code: re.Match[bytes]) -> bytes:
+        ideograph = ord(mend_radicals(chr(int(code[1], 16))))
+        return b"<%04X>" % ideograph if ideograph <= 0xFFFF else code[0]
+
+    return _TEXT_MAP.sub(lambda listed: _RADICAL_CODE.sub(mend, listed[0]), pdf)

@@ -175,13 +175,17 @@ class DocumentsPage(Page):
         if not entry or not (document := entry.document):
             retry = [Path(entry.file) for entry in self.table.selected_rows if not entry.document]
             return {"重试": partial(self.accept_files, retry), "从列表中清除": self._remove}
+        chosen = self._selected_documents()
         role = "标为招标文件" if document.is_offer else "标为投标或报价文件（不参与起草）"
         return {
             "查看提取的要求": partial(self._show_clauses, entry),
             "查看原文": partial(open_source, self, self.library, Place(document.id, paragraph_count=0)),
+            "查找相近文档" if len(chosen) != 2 else "对照这两份": partial(
+                self.workspace.hand_over, "compare", chosen if len(chosen) == 2 else [document]
+            ),
             "修正日期…": partial(self.correct_date, document),
             role: partial(corrections.set_is_offer, self.library, document.id, not document.is_offer),
-            "重新提取": partial(self.extract_again, self._selected_documents()),
+            "重新提取": partial(self.extract_again, chosen),
             "另存原件…": partial(self._save_original, document),
             "从资料库移除…": self._remove,
         }

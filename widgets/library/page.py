@@ -161,7 +161,7 @@ class LibraryPage(Page):
         if self._only and self._only.id not in self._documents:
             self.receive(None)
         self._list_types()
-        self._fetch(0, max(PAGE_SIZE, len(self.table.rows) + 1), keep_place=True)
+        self._fetch(0, max(PAGE_SIZE, len(self.table.rows) + (not self._has_more)), keep_place=True)
 
     def _list_types(self) -> None:
         wanted = fold(self.type_filter.text())

@@ -1,0 +1,1 @@
+"""Set-up and packaging. Not part of the wheel."""
