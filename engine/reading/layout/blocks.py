@@ -3,18 +3,16 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import zip_longest
 from statistics import median
 
 from engine.reading.document import Block, Cell, Paragraph, Region, Table
 from engine.reading.layout import furniture, joining
 from engine.reading.layout.grids import arrange, find_grids
 from engine.reading.layout.lines import set_margins, wrapping_edge
-from engine.reading.layout.page import Flow, Grid, Line, Page
+from engine.reading.layout.page import SAME_BORDER, Flow, Grid, Line, Page
 from engine.reading.layout.unruled import with_unruled_tables
-from engine.reading.layout.wrapping import continues, decimal_number, glue, opens_paragraph
-
-_SAME_BORDER = 4.0
+from engine.reading.layout.wrapping import continues, glue, list_number, unspread
 
 
 def lay_out(pages: Iterable[Page], edges: Sequence[Sequence[str]]) -> dict[int, list[Block]]:
@@ -60,14 +58,14 @@ def _set_page_margins(flows: dict[Page, Flow]) -> None:
 def _blocks(flow: Flow) -> list[Block]:
     blocks: list[Block] = []
     lines: list[Line] = []
-    leading = _leading(flow)
     last_number = ""
-    for part in flow:
-        if lines and not (isinstance(part, Line) and continues(lines, part, last_number, leading)):
+    for part, after in zip_longest(flow, flow[1:]):
+        below = after if isinstance(after, Line) else None
+        if lines and not (isinstance(part, Line) and continues(lines, part, below, last_number)):
             blocks.append(_paragraph(lines))
             lines = []
         if isinstance(part, Line):
-            if not lines and (number := decimal_number(part.text)) and ("." in number or opens_paragraph(part.text)):
+            if not lines and (number := list_number(part.text)):
                 last_number = number
             lines.append(part)
         elif len(part.cells) == 1:  # a frame around text
@@ -77,37 +75,25 @@ def _blocks(flow: Flow) -> list[Block]:
     return [*blocks, _paragraph(lines)] if lines else blocks
 
 
-def _leading(flow: Flow) -> float:
-    """The usual distance from a full line to the next."""
-    steps = [
-        below.top - above.top
-        for above, below in pairwise(flow)
-        if isinstance(above, Line) and isinstance(below, Line) and above.room < above.size and above.page is below.page
-    ]
-    return median(steps) if steps else 1000.0
-
-
 def _paragraph(lines: list[Line]) -> Paragraph:
     text = ""
     regions = []
     for line in lines:
+        printed = unspread(line)
         if text:
-            text += glue(text, line.text)
+            text += glue(text, printed)
         regions.append(Region(line.page.number, line.page.displayed(line), len(text)))
-        text += line.text
+        text += printed
     last = lines[-1]
     centered = last.indent > 2.5 * last.size and abs(last.indent - last.room) < 1.5 * last.size
     return Paragraph(text, regions, None, lines[0].bold and last.bold, centered, any(x.from_ocr for x in lines))
 
 
 def _table(grid: Grid) -> Table:
-    borders: list[float] = []
-    for left in sorted({cell.left for cell in grid.cells}):
-        if not borders or left - borders[-1] > _SAME_BORDER:
-            borders.append(left)
+    borders = grid.borders()
     rows: list[list[Cell]] = [[] for _ in range(grid.row_count)]
     for cell in grid.cells:
         column = bisect_right(borders, cell.left) - 1
-        span = max(1, bisect_right(borders, cell.right - _SAME_BORDER) - column)
+        span = max(1, bisect_right(borders, cell.right - SAME_BORDER - 0.1) - column)
         rows[cell.row].append(Cell(_blocks(cell.flow), column, span, cell.row_span))
     return Table(rows)

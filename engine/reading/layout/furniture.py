@@ -10,6 +10,7 @@ _PAGE_NUMBER = re.compile(
     r"[-—–－·]*(?:\d{1,4}|[IVX]{1,5}|[ivx]{1,5}|[Ⅰ-Ⅻ])[-—–－·]*|\d{1,4}/\d{1,4}"
     r"|(?:共\d+页[，,/]?)?第\d+页(?:[，,/]?[（(]?共\d+页[）)]?)?|(?i:page\d+(?:of\d+)?)"
 )
+_SHORT_TITLE = re.compile(r"[^\W\d页]{1,4}[\d.-]+")  # 附件3 and 表4 can count along with the pages
 _REACH = 2  # pages on each side, so that odd and even headers are both found
 _DEPTH = 3  # lines from each end of a page
 _MARGIN = 0.13  # of the page's height
@@ -27,7 +28,7 @@ def is_running(text: str, number: int, edges: Sequence[Sequence[str]]) -> bool:
         other for other in range(max(1, number - _REACH), min(len(edges), number + _REACH) + 1) if other != number
     ]
     repeats = sum(any(_same(text, line, other - number) for line in edges[other - 1]) for other in others)
-    return repeats >= max(1, min(2, len(others)))
+    return repeats >= max(1, min(2, len(others))) and not text.endswith(("：", ":"))
 
 
 def _same(text: str, other: str, distance: int) -> bool:
@@ -36,7 +37,7 @@ def _same(text: str, other: str, distance: int) -> bool:
     if abs(len(text) - len(other)) > 2 or _NUMBER.sub("", text) != _NUMBER.sub("", other):
         return False
     steps = [int(b) - int(a) for a, b in zip(_NUMBER.findall(text), _NUMBER.findall(other), strict=False)]
-    return distance in steps and set(steps) <= {0, distance}
+    return distance in steps and set(steps) <= {0, distance} and not _SHORT_TITLE.fullmatch(text)
 
 
 def margin_texts(page: Page, flow: Flow) -> list[str]:

@@ -2,19 +2,21 @@
 
 from bisect import bisect_left, bisect_right
 
+import tablers
+
 from engine.reading.layout.lines import printed_lines, set_margins, wrapping_edge
 from engine.reading.layout.page import Flow, Grid, GridCell, Line, Rule
+from engine.reading.layout.rules import TOLERANCE, closing_rules, whole_rules
 
-_TOLERANCE = 2.5
 _USUAL_PADDING = 5.4  # Word's default cell margin
-_MOST_RULES = 4000  # more than this is a drawing
+_MOST_RULES = 600  # more than this is a drawing
 
 
 def find_grids(across: list[Rule], down: list[Rule]) -> list[Grid]:
+    across, down = whole_rules(across), whole_rules(down)
     if not across or not down or len(across) + len(down) > _MOST_RULES:
         return []
-    import tablers
-
+    across += closing_rules(across, down)
     tables = tablers.find_tables(
         None,
         extract_text=False,
@@ -22,8 +24,8 @@ def find_grids(across: list[Rule], down: list[Rule]) -> list[Grid]:
         vertical_strategy="explicit",
         explicit_h_edges=[tablers.Edge("h", start, at, end, at) for at, start, end in across],
         explicit_v_edges=[tablers.Edge("v", at, start, at, end) for at, start, end in down],
-        snap_x_tolerance=_TOLERANCE,
-        snap_y_tolerance=_TOLERANCE,
+        snap_x_tolerance=TOLERANCE,
+        snap_y_tolerance=TOLERANCE,
         include_single_cell=True,
         close_unclosed_boundaries=True,
         extend_partial_outer_boundaries=True,
@@ -70,7 +72,8 @@ def _fill(grid: Grid, runs: list[Line]) -> list[Line]:
     pending = runs[::-1]
     while pending:
         run = pending.pop()
-        middle, anchor = run.middle, min(run.left + 0.3 * run.size, (run.left + run.right) / 2)
+        inked = 0.8 if run.text[0] in "（“《【" else 0.3  # An opening bracket may hang over the left border.
+        middle, anchor = run.middle, min(run.left + inked * run.size, (run.left + run.right) / 2 + 1)
         row = rows[bisect_right(tops, middle) - 1] if grid.top <= middle < grid.bottom else []
         home = next((cell for cell in row if cell.left <= anchor < cell.right), None)
         if home is None:

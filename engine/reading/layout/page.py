@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from engine.reading.document import Box
 
+SAME_BORDER = 4.0  # points within which two cells' borders are the same one
+
 
 class Rule(NamedTuple):
     """A ruling line: across the page at a height, or down the page at a distance from the left."""
@@ -92,6 +94,14 @@ class Grid:
     right: float
     bottom: float
     row_count: int
+
+    def borders(self) -> list[float]:
+        """Of its columns, from the left edge to the right one."""
+        borders: list[float] = []
+        for x in sorted({cell.left for cell in self.cells} | {cell.right for cell in self.cells}):
+            if not borders or x - borders[-1] > SAME_BORDER:
+                borders.append(x)
+        return borders
 
 
 Flow = list[Line | Grid]

@@ -2,6 +2,7 @@
 
 import re
 from itertools import pairwise
+from statistics import median
 
 from engine.reading.layout.grids import arrange, grid_of
 from engine.reading.layout.page import Flow, Grid, Line, Page
@@ -79,7 +80,7 @@ def _grid(lines: list[Line], columns: list[Span], page: Page) -> Grid | None:
         {
             round(at)
             for at, start, end in page.across
-            if top - 2 * size < at < bottom + 2 * size and start < columns[0][1] and end > columns[-1][0]
+            if top - 2 * size < at < bottom + 2 * size and start < left + size and end > right - size
         }
     )
     starts = [line for line in lines if line.runs and (line.left < columns[0][1] or 2 * len(line.runs) > len(columns))]
@@ -106,11 +107,22 @@ def _looks_like_table(rows: list[Line], columns: list[Span], ruled: bool) -> boo
         return False
     if ruled:
         return True
+    if not all(_is_aligned([run for run in runs if left <= run.left < right]) for left, right in columns):
+        return False
     if 2 * sum("：" in run.text or ":" in run.text for run in runs) > len(rows):
         return False  # `name：value` pairs set side by side
-    numbered = sum(opens_paragraph(row.text) or row.text[0].isdigit() or row.text[0] == "第" for row in rows)
+    numbered = sum(opens_paragraph(row.text) or row.text[0].isdigit() or row.text[0] in "第附" for row in rows)
     named = len(columns) - (2 * numbered > len(rows))
     return named >= 2 and 2 * sum(len(_spans(row)) >= max(2, named) for row in rows) > len(rows)
+
+
+def _is_aligned(column: list[Line]) -> bool:
+    """Whether most of a column's texts share their left edge, their middle or their right edge."""
+    for places in zip(*((run.left, (run.left + run.right) / 2, run.right) for run in column), strict=True):
+        usual = median(places)
+        if 4 * sum(abs(place - usual) < 0.6 * column[0].size for place in places) >= 3 * len(places):
+            return True
+    return False
 
 
 def _row_border(lines: list[Line], upper: Line, lower: Line) -> float:

@@ -10,10 +10,14 @@ _OPENING = re.compile(
     rf"[{_MARKS}]|[*#＊]?\s*(?:[①-⒛㈠-㈩]|[（(]\s*(?:\d{{1,2}}|{_COUNTER}|[a-z])\s*[）)]|{_COUNTER}\s*[、．.]"
     rf"|第{_COUNTER}[章节条部]|\d{{1,3}}(?:[.．]\d{{1,2}}){{0,5}}\s*(?:[、）)]|[.．](?!\d)|[★▲])|[a-zA-Z][）)、]|[a-zA-Z]\.(?![a-zA-Z\d]))"
 )
-_DECIMAL = re.compile(rf"[{_MARKS}*#＊]?\s*(\d{{1,3}}(?:[.．]\d{{1,3}}){{0,6}})")
+_DECIMAL = re.compile(rf"[{_MARKS}*#＊]?\s*[（(]?(\d{{1,3}}(?:[.．]\d{{1,3}}){{0,6}})")
 _LABEL = re.compile(r"[\u4e00-\u9fff][\u4e00-\u9fffA-Za-z/ ]{1,11}(?:[（(][^（）()]{1,8}[）)])?[：:]")
 # What a typesetter keeps on one line: a word or one ideograph, with the punctuation that clings to it.
-_UNBREAKABLE = re.compile(r"[（(“《【\[±]*(?:[!-~°℃±×μΩΦφ²³]+|.)[，。；：、！？）”》】％%,.;:)\]℃]*")
+_UNBREAKABLE = re.compile(
+    r"[（(“《【\[±]*(?:[!-~°℃±×μΩΦφ²³≥≤（）]+[!-~°℃²³]|[（(]?.)[，。；：、！？）”》】％%,.;:)\]℃]*"
+)
+_TWO_IDEOGRAPHS = re.compile("[\u4e00-\u9fff]{2}")
+_SPACE_BY_IDEOGRAPH = re.compile(r"(?<![!-~]) | (?![!-~])")
 _STOPS = "。；;！？!?"
 _UNFINISHED = "，,、（(“《≥≤<>＜＞=~～±×/+-—"
 _NEVER_FIRST = "，。；：、！？）”》】％%,;:)"
@@ -23,21 +27,28 @@ def opens_paragraph(text: str) -> bool:
     return _OPENING.match(text) is not None
 
 
-def decimal_number(text: str) -> str:
+def _decimal_number(text: str) -> str:
     """The 1.2.3 that the text opens with, or what looks like one."""
     found = _DECIMAL.match(text)
     return found[1].replace("．", ".") if found else ""
 
 
-def _counts_on(previous: str, text: str) -> bool:
+def list_number(text: str) -> str:
+    """The number of a list's entry, without its brackets or marker; "" for a line that is not numbered so."""
+    number = _decimal_number(text)
+    return number if "." in number or (number and opens_paragraph(text)) else ""
+
+
+def counts_on(previous: str, text: str) -> bool:
     """Whether the text opens with a number that can follow `previous`, as 5.220V follows 4 and 2.1 follows 1.9."""
-    number = decimal_number(text)
+    number = _decimal_number(text)
     if not previous or not number:
         return False
     steps = previous.split(".")
     following = [".".join([*steps[:depth], str(int(step) + 1)]) for depth, step in enumerate(steps)]
     nested = any(number == step or number.startswith(step + ".") for step in [*following[1:], previous + ".1"])
-    return nested or number.startswith(following[0] + ".") or text.startswith(following[0] + " ")
+    plain = number == following[0] and (opens_paragraph(text) or text.startswith(number + " "))
+    return nested or plain or number.startswith(following[0] + ".")
 
 
 def is_full(line: Line, following: Line) -> bool:
@@ -57,36 +68,72 @@ def reads_on(opening: str, text: str, following: str, last_number: str) -> bool:
     if opens_paragraph(following):
         unclosed = max(text.rfind("（"), text.rfind("(")) > max(text.rfind("）"), text.rfind(")"))
         return following[0].isalnum() and (text[-1] in _UNFINISHED[2:] or (unclosed and text[-1] not in _STOPS))
-    if _counts_on(last_number, following):
+    if counts_on(last_number, following):
         return text[-1] in _UNFINISHED[2:]
-    numbered = opens_paragraph(opening) or "." in decimal_number(opening)
+    numbered = opens_paragraph(opening) or "." in _decimal_number(opening)
     if text[-1] in _STOPS:
-        return numbered and "." not in decimal_number(following)[:-1].partition(".")[2]
+        return numbered and not _LABEL.match(following) and "." not in _decimal_number(following)[:-1].partition(".")[2]
     if not numbered and text[-1].isascii() and text[-1].isalnum():
         return not (_LABEL.match(opening) and _LABEL.match(following))
     return True
 
 
-def continues(lines: list[Line], following: Line, last_number: str, leading: float) -> bool:
-    """Whether `following` belongs to the paragraph made of `lines`, where lines are usually `leading` apart."""
+def continues(lines: list[Line], following: Line, below: Line | None, last_number: str) -> bool:
+    """Whether `following` belongs to the paragraph made of `lines`. `below` is the line after it."""
     line = lines[-1]
     size = line.size
-    if not is_full(line, following):
+    if not (is_full(line, following) or _breaks_off(lines, following)):
         return False
     if following.text[0] in _NEVER_FIRST:
         return True
     if not line.from_ocr and abs(size - following.size) > 0.2 * size:
         return False
-    if following.page is line.page and following.top - line.top > max(1.45 * leading, 1.9 * size):
+    if _is_set_apart(lines, following, below):
         return False
-    if len(line.runs) > 2 or (line.bold and not following.bold and len(lines) == 1 and line.room > 0.5 * size):
+    if (len(line.runs) > 2 and not _is_spread(line)) or (
+        line.bold and not following.bold and len(lines) == 1 and line.room > 0.5 * size
+    ):
         return False
-    if not reads_on(lines[0].text, line.text, following.text, last_number):
+    if not reads_on(unspread(lines[0]), line.text, unspread(following), last_number):
         outdented = len(lines) == 1 and line.indent - following.indent > 1.5 * size
-        return outdented and not opens_paragraph(following.text) and not _counts_on(last_number, following.text)
+        return outdented and not opens_paragraph(following.text) and not counts_on(last_number, following.text)
     centered = abs(following.indent - following.room) < 0.6 * size
     indented = following.indent - line.indent > 1.4 * size and not centered
     return not (indented and (len(lines) > 1 or line.text[-1] in _STOPS + "：:") and not _hangs(lines, following))
+
+
+def _breaks_off(lines: list[Line], following: Line) -> bool:
+    """Whether a nearly full line stops in mid-sentence, as under a right indent that the page does not show."""
+    line = lines[-1]
+    nearly_full = line.room < 3.2 * line.size and len(line.text) > 14
+    mid_sentence = "\u4e00" <= line.text[-1] <= "\u9fff" or line.text[-1] in _UNFINISHED
+    numbered = len(lines) > 1 or opens_paragraph(lines[0].text) or bool(list_number(lines[0].text))
+    return nearly_full and mid_sentence and numbered and not _LABEL.match(following.text)
+
+
+def _is_set_apart(lines: list[Line], following: Line, below: Line | None) -> bool:
+    """Whether the step down to the following line is clearly larger than the steps before and after it."""
+    line = lines[-1]
+    if following.page is not line.page:
+        return False
+    pairs = [(lines[-2] if len(lines) > 1 else None, line), (following, below)]
+    steps = [lower.top - upper.top for upper, lower in pairs if upper and lower and upper.page is lower.page]
+    step = following.top - line.top
+    return step > 4 * line.size or step > max(1.45 * max(steps, default=step), 1.9 * line.size)
+
+
+def _is_spread(line: Line) -> bool:
+    """Whether justification has pulled every character of the line apart."""
+    return (
+        line.room < line.size
+        and line.text.count(" ") > 1
+        and not _TWO_IDEOGRAPHS.search(line.text)
+        and not line.text.isascii()
+    )
+
+
+def unspread(line: Line) -> str:
+    return _SPACE_BY_IDEOGRAPH.sub("", line.text) if _is_spread(line) else line.text
 
 
 def _hangs(lines: list[Line], following: Line) -> bool:

@@ -17,7 +17,7 @@ from engine.inference.session import Model
 
 _DETECTION_SIDE = 1120  # pixels; print on A4 is found as well as at twice this
 _STRIP_HEIGHT = 48
-_SQUEEZE = 0.7  # Time goes by width, and narrowed print is read almost as well.
+_SQUEEZE = 0.6  # Time goes by width, and narrowed print is read almost as well.
 _SURE = 0.9
 
 

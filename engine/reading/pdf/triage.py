@@ -27,7 +27,7 @@ def find_lack(page: pypdfium2.PdfPage, text: str) -> Lack | None:
     if is_garbled(text):
         return Lack.GARBLED
     sparse = len(text) < _FEW_CHARACTERS
-    if sparse and pictured_share(page) > 0.2:
+    if sparse and pictured_share(page) > (0.2 if len(text) < 100 else 0.6):
         return Lack.PICTURED
     # A page with an object for each character has no outlines, and would be slow to search.
     if raw.FPDFPage_CountObjects(page) < max(_FEW_OBJECTS, 0.8 * len(text)) or len(text) < 50:
