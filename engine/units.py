@@ -17,7 +17,8 @@ _LETTERS = re.compile(r"[cm]mH2O|[A-Za-zμµΩΩ]{1,10}+(?![A-Za-z])")
 _SYMBOL = re.compile(r"% ?(?i:RH|F\.?S\.?|VOL|LEL)(?![A-Za-z])|[°º] ?[CF](?![A-Za-z])|[℃℉%‰°º″”\"\u3380-\u33df]")
 _POWER = re.compile(r"[²³]|\^?[23](?![\d.])")
 _JOINT = re.compile(
-    r" ?/ ?\(?(?:\d{1,3}(?=[hH](?![A-Za-z])|小时)|100(?=g|m[lL]|km)|10(?=cm)|360(?=°))?|[·•∙⋅](?:24(?=h))?|\.(?:24)?(?=[mshK])|每"
+    r" ?/ ?\(?(?:\d{1,3}(?=[hH](?![A-Za-z])|小时)|100(?=g|m[lL]|km)|10(?=cm)|360(?=°))?"
+    r"|[·•∙⋅](?:24(?=h))?|\.(?:24)?(?=[mshK])|每"
 )
 _WEIGHTING = re.compile(r" ?\( ?[AC] ?\)")
 _CURRENT_TYPE = re.compile(r" ?[AD]C(?![A-Za-z\d])")

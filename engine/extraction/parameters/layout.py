@@ -16,6 +16,7 @@ _PHRASE = re.compile("[^,;。]{0,120}")
 _CONDITION = re.compile(r"(?<![以小])[时下处后][ :]*$|(?:工况|条件|环境)$")
 _STEEL_GRADE = re.compile(r"(?:[A-Za-z ]{0,4}[0-9]{3} ?#|SUS ?[0-9]{3}) ?$")
 _LISTED = re.compile("[+、和及] ?$")
+_LONGEST_BARE_NAME = 20
 _NAME_WINDOW = 60
 
 
@@ -134,17 +135,23 @@ def _is_bare_value(
         return last and (is_property(name.text) or headed)
     if not quantity.spelling:
         measured = is_property(name.text) and (last or rest[:1] in (" ", "、", "/"))
+        is_said = bool(name.text) and name.verb in listed("linking") and name.verb not in "在于分"
         in_a_row = runs_on and bool(quantity.unit) and rest[:1] == " "
-        return measured or in_a_row or (last and not quantity.unit and (headed or quantity.shape == "dimensions"))
+        return (
+            measured
+            or in_a_row
+            or (last and not quantity.unit and (headed or is_said or quantity.shape == "dimensions"))
+        )
     has, made_of = name.verb in listed("having"), name.verb in listed("making")
     if is_property(name.text) and not has and not rest.startswith(("时", "下", "的")):
         return not (opens and following and following.limit and len(rest.strip()) > 1)
     if following and following.limit:
         return False
     if following and following.unit and not following.in_words and rest[:1] in ("/", "、", "", " "):
-        return (rest[:1] != " " or not opens) and not has and not made_of
+        alike = quantity.kind in (following.kind, COUNT) or not following.spelling  # unlike 直流 1mA 参考电压73kV
+        return (rest[:1] != " " or (alike and not opens)) and not has and not made_of
     if last:
-        return len(name.text) <= LONG_NAME
+        return headed or len(name.text) <= _LONGEST_BARE_NAME
     if made_of or name.verb == "为":
         return quantity.kind != COUNT and 0 < len(name.text) <= 8
     if quantity.kind == COUNT:
@@ -153,6 +160,8 @@ def _is_bare_value(
     if has and quantity.shape == "range":
         return not following and 2 <= len(rest.strip()) <= LONG_NAME
     if headed:
-        return not following and len(rest.strip()) <= 8 and not name.text.endswith(("方式", "类型", "功能"))
+        return len(rest.strip()) <= (
+            2 if following and rest[:1] != " " else _LONGEST_BARE_NAME
+        ) and not name.text.endswith(("方式", "类型", "功能"))
     is_part = 2 <= len(name.text) <= 6 and not name.verb and not pattern("making", "having").search(name.text)
     return quantity.kind == "长度" and is_part and not following  # 炉面板1.5mm不锈钢板

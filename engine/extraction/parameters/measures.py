@@ -163,3 +163,13 @@ def _in_unit_of(text: str, terms: list[Quantity], source: Quantity) -> list[floa
             return []
         numbers.append(float(f"{term.numbers[0] * ratio:.12g}"))
     return numbers
+
+
+def choices_in(text: str) -> tuple[list[float], str]:
+    """The numbers and the unit of a plain text that begins with listed values (50/60Hz); none otherwise."""
+    first = _term_at(text, 0)
+    terms, joint = _series(text, first) if first else ([], "")
+    if joint != "choices":
+        return [], ""
+    source = next((term for term in reversed(terms) if term.unit), terms[0])
+    return _in_unit_of(text, terms, source), text[slice(*source.unit)] if source.unit else ""

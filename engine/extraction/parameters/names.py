@@ -81,7 +81,7 @@ def is_identifier(name: str) -> bool:
 
 def qualified(name: str, heading: str) -> str:
     """A name that says little alone, joined to the heading that it stands under."""
-    if not heading or heading in name or len(heading) > 10:
+    if not heading or heading in name or len(heading) > 10 or (name and heading.endswith(("方式", "类型"))):
         return name
     if not name:
         return heading

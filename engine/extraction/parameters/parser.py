@@ -35,7 +35,10 @@ def passing_values(text: str) -> list[Parameter]:
     reader.read()
     found = []
     for quantity in reader.clause.quantities(0, len(text))[:_MOST_PASSING]:
-        if quantity.spelling and not quantity.limit and quantity.start not in reader.filed:
+        counted = (
+            "\u4e00" <= text[quantity.start - 1] <= "\u9fff" and text[quantity.end : quantity.end + 1] in "，,；;。"
+        )
+        if (quantity.spelling or counted) and not quantity.limit and quantity.start not in reader.filed:
             forced = _Reader(text, stated_at=quantity.start)
             forced.read()
             found += [forced.filed[quantity.start]] if quantity.start in forced.filed else []
@@ -77,6 +80,7 @@ class _Reader:
                 self._open_heading(last, next_colon, under_heading=last == first and colon is not None)
         if phrase.closes:
             self.value_start = None
+            self.heading_used = self.heading_used or bool(self.words)
 
     def _names_next_value(self, start: int, end: int, mark: int) -> bool:
         """As in CPU，不低于4核."""
@@ -189,14 +193,16 @@ class _Reader:
             return ""
         if name.verb in listed("making") and not counted and self.heading.text and not self.heading_used:
             return ""
-        thing = "" if rest.startswith("/") else name_after(rest)
+        after_slash = self.clause.outline.endswith("/", 0, quantity.start)  # 1.1kW/220V 电机
+        thing = "" if rest.startswith("/") or after_slash else name_after(rest)
         if (
             headed
             and self.heading.text
             and not (counted and _CHINESE.search(thing) and not is_property(self.heading.text))
         ):
             return ""
-        return thing if len(thing) >= 2 and not thing.startswith("内") or thing.startswith(("内存", "内置")) else ""
+        within = quantity.kind == "时间" and thing.startswith("内")  # 3秒内稳定
+        return thing if len(thing) >= 2 and not within else ""
 
     def _title(self, name: Name, quantity: Quantity, opens: bool) -> str:
         heading = self.heading.text

@@ -7,12 +7,13 @@ from engine.extraction.parameters.measures import PREFIX, Quantity, measure_at
 from engine.extraction.parameters.vocabulary import listed
 from engine.resources import lexicon
 from engine.text import any_of
+from engine.units import COUNT
 
 _CODE = (
     r"https?://[!-~]+|《[^《》]{0,80}》"
     r"|(?:GB|ISO|IEC|IEEE|EN|ASTM|DIN|UL|JJ[GF]|[A-Z]{2}(?= ?/ ?T))(?: ?/ ?[TZ])? {0,2}[0-9][0-9.:\-]{2,20}"
     r"|(?:19|20)[0-9]{2} ?年(?: ?[0-9]{1,2} ?月(?: ?[0-9]{1,2} ?日)?)?"
-    r"|[0-9]{1,4} ?#|802\.[0-9]{1,2}[a-zA-Z]*|第 ?[0-9一二三四五六七八九十]{1,4}|(?<=/)[13](?:N|PH?)(?![A-Za-z])"
+    r"|[0-9]{1,4} ?#|802\.(?:1[15]?|3)(?![0-9])(?:[a-zA-Z]{1,2}(?<!kW))?|第 ?[0-9一二三四五六七八九十]{1,4}|(?<=/)[13](?:N|PH?)(?![A-Za-z])"
     r"|[0-9]{1,3}(?:\.[0-9]{1,3}){2,9}"
 )
 _GRADE = r"IP ?[0-9X]{2}K?|IK ?[0-9]{2}|[DP]N ?[0-9]{1,4}|(?:[A-H][0-9]?|ENF) ?级"
@@ -69,7 +70,8 @@ def _quantity_at(text: str, opening: re.Match[str]) -> Quantity | None:
         if not code:
             return None
         quantity = Quantity(position, code.end(), "code")
-    quantity.start, quantity.limit = opening.start(), limit
+    is_and = quantity.kind == COUNT and opening[0].startswith("+")  # 48个电口+4个光口
+    quantity.start, quantity.limit = opening.start() + is_and, limit
     if closing := _closings().match(text, quantity.end):
         quantity.end = closing.end()
         quantity.limit = limit or _limits("limits_after").get(closing["limit"], "")

@@ -1,0 +1,1 @@
+"""Suppliers' offers checked against a specification."""
