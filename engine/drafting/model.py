@@ -5,6 +5,7 @@ from typing import Literal
 
 from engine.extraction.model import Op
 
+Form = Literal["quantity", "named", "prose", "test"]  # 功率≥2kW, 消毒方式：臭氧, a sentence, a demand for a test
 WarningKind = Literal["suspect_value", "supplier", "recent_only"]
 
 
@@ -53,6 +54,11 @@ class Source:
     numbers: list[float] = field(default_factory=list)
     unit: str = ""
     suspect: str = ""  # why the value is doubted
+    form: Form = "prose"
+    statement: str = ""  # what a template would print for it: the value with its unit, or the sentence
+    topic: str = ""
+    heading: str = ""
+    component: str = ""
 
 
 @dataclass(slots=True)
@@ -114,9 +120,9 @@ class Row:
 class Scoring:
     """Score = the weighted mean of a row's frequency and recency. Rows at or above the threshold are selected."""
 
-    frequency_weight: float = 0.8
-    recency_weight: float = 0.2
-    threshold: float = 0.35
+    frequency_weight: float = 0.85
+    recency_weight: float = 0.15
+    threshold: float = 0.36
 
 
 @dataclass(slots=True)

@@ -8,6 +8,8 @@ from engine.resources import lexicon
 from engine.text import any_of, mend_radicals, words
 
 _BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|【[^【】]*】")
+_QUALIFIER = re.compile(r"\((\w+)\)")
+_UNIT_ASIDE = re.compile(r"[（(](?:[^（()）]*[±*×][^（()）]*|[^（()）\u4e00-\u9fff]*)[)）]")
 _MEANINGFUL = re.compile(r"[a-z\u4e00-\u9fff]")
 _CODE = re.compile(r"[a-z][a-z0-9.]*")
 
@@ -58,7 +60,8 @@ def content_words(text: str) -> list[str]:
 @lru_cache(maxsize=65536)
 def name_words(name: str) -> tuple[str, ...]:
     """The content words of a name: 主要部件的大修周期 and 主要部件大修周期 give the same."""
-    text = without_brackets(name)
+    qualifiers = [aside for aside in _QUALIFIER.findall(plain(name)) if _vocabulary().side.fullmatch(aside)]
+    text = " ".join([*qualifiers, without_brackets(name)])
     return tuple(content_words(_vocabulary().filler.sub(" ", text)) or content_words(text))
 
 
@@ -91,13 +94,28 @@ def contrasting(first: str, second: str) -> bool:
     return cores_contrast("".join(name_words(first)), "".join(name_words(second)))
 
 
+def is_subsequence(part: str, whole: str) -> bool:
+    remaining = iter(whole)
+    return all(character in remaining for character in part)
+
+
 def name_similarity(first: str, second: str) -> float:
     """1 for the same name, 0.6 or more if one only adds to the other, less if each has words of its own."""
     ours, theirs = sorted(("".join(name_words(first)), "".join(name_words(second))), key=len)
     if not ours or cores_contrast(ours, theirs):
         return 0.0
-    remaining = iter(theirs)
-    if len(ours) > 1 and all(character in remaining for character in ours):
+    if len(ours) > 1 and is_subsequence(ours, theirs):
         return 0.6 + 0.4 * len(ours) / len(theirs)
     shared = len(set(ours) & set(theirs))
     return 1.0 if ours == theirs else 0.9 * shared / len(set(ours) | set(theirs))
+
+
+@lru_cache(maxsize=65536)
+def trimmed_name(name: str) -> str:
+    """A name fit to print: without its unit, and without leading verbs such as 支持 and 采用."""
+    parts = words(_UNIT_ASIDE.sub("", name).strip())
+    stop_words = _vocabulary().stop_words - {"不"}
+    for end in (0, -1):
+        while len(parts) > 1 and (parts[end] in stop_words or not re.search(r"[\w（()）+]", parts[end])):
+            parts.pop(end)
+    return "".join(parts) or name

@@ -1,0 +1,92 @@
+"""What a requirement is about, by the topics lexicon."""
+
+import re
+from functools import cache, lru_cache
+
+from engine.errors import FanbenError
+from engine.resources import lexicon
+from engine.text import any_of
+
+MATERIALS, TESTS = "材料与工艺", "认证与检测"
+_MATERIAL_STRENGTH = 3
+
+
+def expression(alternatives: list[str]) -> re.Pattern[str]:
+    try:
+        return re.compile("|".join(alternatives) or "(?!)")
+    except re.error as error:
+        raise FanbenError(f"词表 topics.toml 中“{'、'.join(alternatives)}”的写法有误：{error}") from error
+
+
+class _Topics:
+    def __init__(self) -> None:
+        data = lexicon("topics")
+        # A fragment is tried only on a text that has its first plain character, which spares nine tries in ten.
+        self.by_character: dict[str, list[tuple[int, re.Pattern[str], str]]] = {}
+        fragments = [
+            (fragment, name)
+            for topics in data["topics"].values()
+            for name, alternatives in topics.items()
+            for fragment in alternatives
+        ]
+        for order, (fragment, topic) in enumerate(fragments):
+            first = re.match(r"\w(?![?*{])", fragment) if "|" not in fragment else None
+            self.by_character.setdefault(first[0] if first else "", []).append((order, expression([fragment]), topic))
+        self.sections = {name: section for section, topics in data["topics"].items() for name in topics}
+        self.material = expression(data["materials"])
+        self.part_names = {word: group[0] for group in data["parts"] for word in group}
+        self.part = re.compile(any_of(self.part_names))
+        self.default_part = data["parts"][0][0]
+
+
+@cache
+def _topics() -> _Topics:
+    return _Topics()
+
+
+def _matches(text: str) -> list[tuple[int, int, int, str]]:
+    """(length, start, order in the lexicon, topic) of each match."""
+    index = _topics().by_character
+    return [
+        (found.end() - found.start(), found.start(), order, topic)
+        for character in {"", *text} & index.keys()
+        for order, pattern, topic in index[character]
+        if (found := pattern.search(text))
+    ]
+
+
+@lru_cache(maxsize=65536)
+def topic_of(text: str) -> str:
+    """The topic of a short plain text, or ""."""
+    length, _, _, topic = min(_matches(text), key=lambda hit: (-hit[0], hit[1], hit[2]), default=(0, 0, 0, ""))
+    if _topics().material.search(text) and (length <= _MATERIAL_STRENGTH or _topics().part.match(text)):
+        return material_topic(text)
+    return topic
+
+
+def material_topic(text: str) -> str:
+    topics = _topics()
+    part = topics.part.search(text)
+    return f"{topics.part_names[part[0]] if part else topics.default_part}材质"
+
+
+def tested_topic(text: str) -> str:
+    """The first kind of test or certificate that a plain text names."""
+    tests = [hit for hit in _matches(text) if section_of(hit[3]) == TESTS or is_statutory(hit[3])]
+    return min(tests, key=lambda hit: hit[1:3])[3] if tests else ""
+
+
+def section_of(topic: str) -> str:
+    return _topics().sections.get(topic, MATERIALS if is_material(topic) else "")
+
+
+def is_material(topic: str) -> bool:
+    return topic.endswith("材质")
+
+
+def is_statutory(topic: str) -> bool:
+    return topic in lexicon("topics")["statutory"]
+
+
+def is_vague(core: str) -> bool:
+    return core in lexicon("topics")["vague_names"]

@@ -1,0 +1,77 @@
+"""Merging by content: sources that say the same words, in the same kind of unit, are one wording."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from engine.drafting.model import Form, Source
+from engine.drafting.names import content_words, name_words, plain
+from engine.text import fold
+from engine.units import read_unit
+
+_QUANTITY = re.compile(r"(?<![a-z\d.])\d[\d.]*\s*(?:[a-z]{1,4}(?![a-z\d-]))?")
+_LONGEST_KEY = 80
+
+
+@dataclass(slots=True)
+class Wording:
+    key: str
+    component: str
+    form: Form
+    topic: str
+    words: tuple[str, ...]  # of the name, or of the sentence
+    value_words: tuple[str, ...]  # of a value that is given in words
+    dimension: str | None  # None where there is no quantity, or its unit is unknown
+    sources: list[Source] = field(default_factory=list)
+    projects: set[str] = field(default_factory=set)
+    items: dict[tuple[str, str], set[str]] = field(default_factory=lambda: defaultdict(set))  # the values in each
+    magnitudes: list[float] = field(default_factory=list)
+
+    @property
+    def core(self) -> str:
+        return "".join(self.words)
+
+
+def group_wordings(sources: list[Source], type_name: str) -> list[Wording]:
+    """Commonest first. Sets each source's `wording`."""
+    wordings: dict[str, Wording] = {}
+    for source in sources:
+        named = source.form in ("quantity", "named")
+        words = _name_words(source.name, type_name) if named else _sentence_words(source.statement, type_name)
+        dimension = dimension_of(source)
+        core = "".join(words)[:_LONGEST_KEY] or fold(source.name + source.value)
+        source.wording = "|".join([source.component, core, dimension or "", "" if named else source.topic])
+        if source.wording not in wordings:
+            value_words = _sentence_words(source.statement, type_name) if source.form == "named" else ()
+            wordings[source.wording] = Wording(
+                source.wording, source.component, source.form, source.topic, words, value_words, dimension
+            )
+        wording = wordings[source.wording]
+        wording.sources.append(source)
+        wording.projects.add(source.project)
+        wording.items[source.document_hash, source.item].add(str(source.numbers or source.statement))
+        if dimension and (unit := read_unit(source.unit)):
+            wording.magnitudes.append(unit.to_common(max(source.numbers)))
+    return sorted(wordings.values(), key=lambda wording: (-len(wording.projects), wording.key))
+
+
+def dimension_of(source: Source) -> str | None:
+    """What a quantity measures. A size of two or three numbers is not a length."""
+    unit = read_unit(source.unit) if source.form == "quantity" and source.numbers else None
+    if unit is None:
+        return None
+    is_size = len(source.numbers) > 1 and source.op != "range"
+    if is_size and (unit.dimension == "[length]" or len(source.numbers) == 3):
+        return "size"
+    return unit.dimension or "count"
+
+
+@lru_cache(maxsize=65536)
+def _name_words(name: str, type_name: str) -> tuple[str, ...]:
+    return name_words(name.replace(type_name, "")) or name_words(name)
+
+
+@lru_cache(maxsize=65536)
+def _sentence_words(text: str, type_name: str) -> tuple[str, ...]:
+    return tuple(content_words(_QUANTITY.sub(" ", plain(text.replace(type_name, " ")))))
