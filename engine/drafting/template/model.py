@@ -1,6 +1,8 @@
 """A template is immutable: an edit gives a new one, so undo keeps the old and a thread can save it meanwhile."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import chain
 from uuid import uuid4
 
 from engine.drafting.model import BLANK, MatchedItem, Row, Rule, Scoring
@@ -34,9 +36,25 @@ class Line:
         """The line as one clause."""
         return self.requirement if self.name in self.requirement else f"{self.name}：{self.requirement}"
 
+    def is_edited(self, text: str) -> bool:
+        """Whether the user changed one of the texts: "name", "requirement", "proof" or "category"."""
+        return self.own or not self.evidence or getattr(self, text) != getattr(self.evidence, text)
+
     @property
     def has_blank(self) -> bool:
         return BLANK in self.requirement or not self.requirement.strip()
+
+
+def line_of(row: Row) -> Line:
+    return Line(row.name, row.requirement, row.category, proof=row.proof, included=row.selected, evidence=row)
+
+
+def grouped(lines: Iterable[Line]) -> tuple[Line, ...]:
+    """Each category's lines together, where its first line stood."""
+    categories: dict[str, list[Line]] = {}
+    for line in lines:
+        categories.setdefault(line.category, []).append(line)
+    return tuple(chain.from_iterable(categories.values()))
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,4 +96,10 @@ class Template:
     equipment: tuple[Equipment, ...]
     project: str = ""
     legend: str = LEGEND
+    edited: bool = False  # It holds the user's work, so nothing may be saved over it.
     id: str = field(default_factory=new_id)
+
+    @property
+    def title(self) -> str:
+        names = list(dict.fromkeys(equipment.name for equipment in self.equipment))
+        return "、".join(names[:3]) + "等货物" * (len(names) > 3)

@@ -12,7 +12,7 @@ from engine.errors import FanbenError
 FORMAT = 1
 Json = dict[str, Any]
 
-_TEMPLATE = ("id", "project", "legend")
+_TEMPLATE = ("id", "project", "legend", "edited")
 _EQUIPMENT = ("name", "type_name", "quantity", "unit", "item_ticks", "stamp")
 _SCORING = ("frequency_weight", "recency_weight", "threshold")
 _ITEM = ("key", "name", "parent", "file", "document_hash", "project", "date", "clause_count", "used", "reason")
