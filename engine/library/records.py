@@ -80,8 +80,9 @@ def remove_sheet(library: Library, sheet_id: int) -> None:
         db.execute("DELETE FROM record_edits WHERE text_hash NOT IN (SELECT text_hash FROM records)")
 
 
-def records_of(library: Library, sheet_id: int) -> list[Record]:
-    return _select(library, "sheet_id = ?", sheet_id)
+def records_of(library: Library, sheet_id: int | None) -> list[Record]:
+    """Those of every sheet if none is given."""
+    return _select(library, "sheet_id = ?", sheet_id) if sheet_id else _select(library, "1")
 
 
 def search_records(library: Library, query: str, sheet_id: int | None = None) -> list[Record]:
@@ -106,7 +107,12 @@ def save_edit(library: Library, record: Record, name: Field, wording: str | None
         db.execute("INSERT OR IGNORE INTO record_edits (text_hash, text) VALUES (?, ?)", [text_hash, record.text])
         db.execute(f"UPDATE record_edits SET {name} = ? WHERE text_hash = ?", [wording, text_hash])
         _index(library, "text_hash = ?", text_hash)
-    record.edits = _select(library, "records.id = ?", record.id)[0].edits
+    record.edits = edits_of(library, record.text)
+
+
+def edits_of(library: Library, text: str) -> dict[str, str]:
+    rows = library.read("SELECT * FROM record_edits WHERE text_hash = ?", [_hash(text)])
+    return _edits(rows[0]) if rows else {}
 
 
 def edited_pairs(library: Library, name: Field) -> list[tuple[str, str]]:
@@ -169,10 +175,13 @@ def _select(library: Library, where: str, *values: object) -> list[Record]:
     for row in library.read(f"{_RECORDS} WHERE {where} ORDER BY sheet_id DESC, row", values):
         cells = json.loads(row["cells"])
         digest = Digest(**json.loads(row["digest"])) if row["digest"] else None
-        edits: dict[str, str] = {name: row[name] for name in FIELDS if row[name] is not None}
         text = cells[row["text_column"]]
-        records.append(Record(row["id"], row["sheet_id"], row["row"], cells, text, digest, row["stamp"], edits))
+        records.append(Record(row["id"], row["sheet_id"], row["row"], cells, text, digest, row["stamp"], _edits(row)))
     return records
+
+
+def _edits(row: sqlite3.Row) -> dict[str, str]:
+    return {name: row[name] for name in FIELDS if row[name] is not None}
 
 
 def _json(value: Any) -> str:

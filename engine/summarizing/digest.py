@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 
 SUMMARY_CHARS = 80
 TITLE_CHARS = 32
-FEWEST_CHARS = 10
 
 
 @dataclass(frozen=True, slots=True)

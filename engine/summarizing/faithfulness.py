@@ -1,0 +1,121 @@
+"""Where a quotation may begin and end without changing its meaning, and the check that every output passes."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from engine.resources import lexicon
+from engine.summarizing.passage import CLOSING, OPENING, Clause, Passage
+from engine.summarizing.words import Word
+from engine.text import any_of
+
+_FIGURES = (re.compile(r"\d+(?:\.\d+)?"), re.compile(r"[A-Za-z][A-Za-z0-9]*"))
+_DATE = re.compile(r"[\d—\-~]+(?:年|月|月份|日|季度)")
+_NAME_TAGS = ("nr", "ns", "nt", "nz", "nrt", "nrfg")
+_LONGEST_NAME = 12  # words in a quoted name that is kept whole
+
+
+@dataclass(frozen=True)
+class Joints:
+    """For each word of a passage."""
+
+    governor: np.ndarray  # the nearest negation, doubt or condition before it in its clause, or -1
+    opens: np.ndarray  # whether a quotation may begin with it
+    closes: np.ndarray  # whether a quotation may end with it
+    amount: np.ndarray  # whether it is a quantity, which belongs to its own sentence
+
+    def first_needed(self, index: int) -> int:
+        """Where a quotation that includes this word has to begin."""
+        while index and (self.governor[index] >= 0 or not self.opens[index]):
+            index = self.governor[index] if self.governor[index] >= 0 else index - 1
+        return int(index)
+
+
+@cache
+def meaning_words(name: str) -> frozenset[str]:
+    return frozenset(lexicon("summaries")["meaning"][name])
+
+
+@cache
+def _not_negation() -> re.Pattern[str]:
+    return re.compile(any_of(meaning_words("not_negations")))
+
+
+def _governs(word: Word, kinds: tuple[str, ...]) -> bool:
+    text = word.text.lower()
+    if any(text in meaning_words(name) for name in kinds):
+        return True
+    # The segmenter often joins a negation to its neighbour: 未发现, 均未, 不含.
+    joined = text[0] in "不未没沒无無" or text[-1] in "不未没沒无無"
+    return joined and word.tag[:1] not in ("a", "b") and not _not_negation().match(text)
+
+
+def find_joints(passage: Passage, *, for_title: bool = False) -> Joints:
+    """A title names a topic, so it may name the case that a condition describes."""
+    kinds = ("negations", "doubts") if for_title else ("negations", "doubts", "conditions")
+    words, count = passage.words, len(passage.words)
+    governor = np.full(count, -1)
+    bound = np.zeros(count + 1, bool)  # whether a word is tied to the one before it
+    amount = np.array([word.text[0].isdigit() or word.text[0] in "≥≤±-" for word in words])
+    amount &= [not _DATE.fullmatch(word.text) for word in words]
+    for clause in passage.clauses:
+        latest = -1
+        for index in range(clause.first, clause.stop):
+            governor[index] = latest
+            if index > clause.first:
+                bound[index] = latest == index - 1 or _tied(words[index - 1], words[index])
+            if _governs(words[index], kinds):
+                latest = index
+        _bind_names(words, clause, bound)
+    closes = ~bound[1:]
+    denials = tuple(meaning_words("closing_denials"))
+    for clause in passage.clauses:
+        closes[clause.stop - 1] = True
+        if passage.quote(clause.first, clause.stop).endswith(denials):
+            closes[clause.first : clause.stop - 1] = False
+    return Joints(governor, ~bound[:-1], closes, amount)
+
+
+def _tied(before: Word, after: Word) -> bool:
+    if after.text[0].isdigit() and before.text in meaning_words("before_numbers"):
+        return True
+    if before.text[0].isdigit() and after.text in meaning_words("after_numbers"):
+        return True
+    if before.text[-1].isdigit() and before.tag == "m" and after.tag != "x":
+        return True  # A bare number needs the unit that follows it.
+    parts_of_a_name = (
+        before.tag in _NAME_TAGS and after.tag in _NAME_TAGS and min(len(before.text), len(after.text)) < 2
+    )
+    return parts_of_a_name or before.text in OPENING or after.text in CLOSING
+
+
+def _bind_names(words: list[Word], clause: Clause, bound: np.ndarray) -> None:
+    """A name in quotation marks is quoted whole."""
+    opened = None
+    for index in range(clause.first, clause.stop):
+        if words[index].text == "“":
+            opened = index
+        elif words[index].text == "”" and opened is not None and index - opened <= _LONGEST_NAME:
+            bound[opened + 2 : index] = True
+            bound[opened + 1] = bound[index] = False
+
+
+def is_faithful(output: str, passage: Passage, joints: Joints) -> bool:
+    """Whether each number and code in the output is in the source, and nothing has lost its negation.
+
+    It reads the finished text, so it also catches what joining two true quotations makes up, such as 12 from 1 and 2.
+    """
+    written, source = (unicodedata.normalize("NFKC", text) for text in (output, passage.text))
+    if any(not set(figure.findall(written)) <= set(figure.findall(source)) for figure in _FIGURES):
+        return False
+    needs: dict[str, list[str]] = {}
+    for word, governor in zip(passage.words, joints.governor.tolist(), strict=True):
+        if len(word.text) > 1 and word.text in output:
+            needs.setdefault(word.text, []).append(passage.spellings[governor] if governor >= 0 else "")
+    return all(
+        any(governor in output[: output.rindex(word)] for governor in governors) or source.count(word) > len(governors)
+        for word, governors in needs.items()
+    )

@@ -1,0 +1,71 @@
+"""A model folder: the frozen BERT encoder, the reader that scores words and clauses, and the writer."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from engine.errors import FanbenError
+from engine.inference.session import Model
+from engine.resources import MODELS
+from engine.summarizing.encoder import WordEncoder
+from engine.summarizing.features import Trail, word_features
+from engine.summarizing.passage import Passage
+
+SHIPPED_MODEL = MODELS / "summarizer"
+READER_FILE, WRITER_FILE, SETTINGS_FILE = "reader.onnx", "writer.onnx", "model.json"
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What the reader made of a passage. The writer attends to `arrays` at each step, and never recomputes them."""
+
+    passage: Passage
+    chances: np.ndarray  # (words, scores), with the columns named in `features`
+    arrays: dict[str, np.ndarray]
+
+
+class SummaryModel:
+    def __init__(self, folder: Path = SHIPPED_MODEL) -> None:
+        settings = read_settings(folder)
+        self.free_words, self.width = settings.free_words, settings.width
+        # These networks are too small to gain from several threads each, so texts run side by side instead.
+        self.encoder = WordEncoder(folder, threads=1)
+        self.reader, self.writer = Model(folder / READER_FILE, threads=1), Model(folder / WRITER_FILE, threads=1)
+        self.stamp = hashlib.sha256((folder / WRITER_FILE).read_bytes()).hexdigest()[:16]  # tells models apart
+
+    def read(self, passages: Sequence[Passage]) -> list[Reading]:
+        vectors = self.encoder.encode([passage.spellings for passage in passages])
+        return [self._read(*pair) for pair in zip(passages, vectors, strict=True)]
+
+    def _read(self, passage: Passage, vectors: np.ndarray) -> Reading:
+        traits, groups, core = (array[None] for array in word_features(passage).values())
+        states, keys, scores = self.reader.run({"vectors": vectors[None], "traits": traits, "groups": groups})
+        arrays = {"states": states, "keys": keys, "scores": scores, "groups": groups, "core": core}
+        return Reading(passage, 1 / (1 + np.exp(-scores[0].clip(-30, 30))), arrays)
+
+    def step(
+        self, reading: Reading, allowed: np.ndarray, tokens: np.ndarray, trail: Trail, memory: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """For each beam: the chances of each token and of each source word coming next, and its new memory."""
+        beams = {"tokens": tokens[:, None], "trail": trail.stacked()[:, None], "memory": memory[None]}
+        generated, copied, memory = self.writer.run({**reading.arrays, "allowed": allowed[None], **beams})
+        return generated[:, 0], copied[:, 0], memory[0]
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    free_words: list[str]
+    bert_width: int
+    width: int
+
+
+def read_settings(folder: Path) -> Settings:
+    path = folder / SETTINGS_FILE
+    try:
+        return Settings(**json.loads(path.read_bytes()))
+    except (OSError, ValueError, TypeError) as error:
+        raise FanbenError(f"模型文件 {path} 缺失或已损坏，请重新安装或检查模型文件夹") from error

@@ -1,0 +1,155 @@
+"""Chooses the clauses that say most within a length, without repeats, and joins them."""
+
+import heapq
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from engine.summarizing.faithfulness import Joints, meaning_words
+from engine.summarizing.features import IN_SUMMARY, IN_TITLE, PICKED
+from engine.summarizing.fluency import brackets_match, fluency_words, sets_the_scene, without_opener
+from engine.summarizing.model import Reading
+from engine.summarizing.passage import Clause, Passage
+from engine.summarizing.words import is_chinese
+from engine.text import bigrams
+
+_FAINT = 0.15  # a clause below this share of the best one's chance is not worth its room
+_CORE_WORTH = 0.1
+_REPEATED = 0.8
+_LENGTH_POWER = 0.8
+_SUBJECT_TAGS = ("n", "eng", "j", "s", "vn", "l")
+
+
+@dataclass(eq=False)
+class Unit:
+    """A clause as a summary would quote it."""
+
+    window: int
+    number: int  # among its window's clauses
+    first: int
+    stop: int
+    text: str
+    chance: float
+    weights: dict[str, float]  # what each of its words is worth
+    continues: str  # its whole text if it goes on with a sentence, to be used after the clause before it
+    needs: list["Unit"] = field(default_factory=list)  # the clauses without which it would mislead
+
+    def with_needs(self) -> set["Unit"]:
+        found, waiting = {self}, [self]
+        while waiting:
+            fresh = set(waiting.pop().needs) - found
+            found |= fresh
+            waiting += fresh
+        return found
+
+
+def find_units(window: int, reading: Reading, joints: Joints, core: dict[str, float], most_chars: int) -> list[Unit]:
+    passage = reading.passage
+    salience = reading.chances[:, [IN_SUMMARY, IN_TITLE]] @ [0.8, 0.2]
+    salience += [_CORE_WORTH * core.get(word, 0) for word in passage.spellings]
+    units: list[Unit] = []
+    condition = None
+    for number, clause in enumerate(passage.clauses):
+        before = passage.clauses[number - 1] if number else None
+        same_sentence = before is not None and before.sentence == clause.sentence
+        first = joints.first_needed(without_opener(passage, clause))
+        stop = _stop_within(passage, joints, first, clause.stop, most_chars)
+        text = passage.quote(first, stop) if first < stop else ""
+        whole = passage.quote(clause.first, stop) if first < stop else ""
+        weights = {passage.spellings[index]: float(salience[index]) for index in range(first, stop)}
+        worthless = not text or text in fluency_words("pleasantries")
+        chance = 0 if worthless else float(reading.chances[clause.first, PICKED])
+        unit = Unit(window, number, first, stop, text, chance, weights, whole if same_sentence else "")
+        if not same_sentence:
+            condition = None
+        elif before:
+            if condition:
+                unit.needs.append(condition)
+            if _lacks_subject(passage, clause):
+                unit.needs.append(units[-1])
+            if sets_the_scene(passage, before) or units[-1] is condition:
+                units[-1].needs.append(unit)
+        if not meaning_words("conditions").isdisjoint(passage.spellings[clause.first : clause.first + 2]):
+            condition = unit
+        units.append(unit)
+    return units
+
+
+def _lacks_subject(passage: Passage, clause: Clause) -> bool:
+    """Such as 同比增长6.3% or 无法显示, which would seem to be about whatever came before it in the summary."""
+    for word in passage.words[clause.first : clause.stop]:
+        if word.text[0].isdigit() and word.start > passage.words[clause.first].start:
+            break
+        if word.tag.startswith(_SUBJECT_TAGS):
+            return False
+    return True
+
+
+def _stop_within(passage: Passage, joints: Joints, first: int, stop: int, most_chars: int) -> int:
+    """Where to end a clause that is longer than the whole summary: at a mark or space if possible."""
+    if len(passage.quote(first, stop)) <= most_chars:
+        return stop
+    words = passage.words
+    stops = [
+        index + 1
+        for index in range(first, stop - 1)
+        if words[index].end - words[first].start <= most_chars
+        and joints.closes[index]
+        and words[index].text not in fluency_words("never_last") | {"、", "：", ":"}
+        and brackets_match(passage.quote(first, index + 1))
+    ]
+    pauses = [each for each in stops if words[each].tag == "x" or words[each].start > words[each - 1].end]
+    return max([each for each in pauses if 2 * (each - first) > stops[-1] - first] or stops, default=first)
+
+
+def pick(units: Sequence[Unit], most_chars: int) -> list[Unit]:
+    """Greedily, by new content for each character, in the source's order."""
+    floor = _FAINT * max((unit.chance for unit in units), default=0)
+    chosen: set[Unit] = set()
+    said: set[str] = set()
+    pairs: set[str] = set()
+    room = most_chars + 1
+
+    def cost(group: set[Unit]) -> int:
+        return sum(len(unit.text) + 1 for unit in group)
+
+    def merit(unit: Unit) -> float:
+        group = unit.with_needs() - chosen
+        gain = sum(each.chance * weight for each in group for word, weight in each.weights.items() if word not in said)
+        return gain / max(cost(group), 1) ** _LENGTH_POWER
+
+    queue = [(-merit(unit), index) for index, unit in enumerate(units) if unit.chance > floor]
+    heapq.heapify(queue)
+    while queue:
+        earlier, index = heapq.heappop(queue)
+        unit = units[index]
+        group, own_pairs = unit.with_needs() - chosen, bigrams(unit.text)
+        if unit in chosen or cost(group) > room or len(own_pairs & pairs) > _REPEATED * len(own_pairs):
+            continue
+        if (now := merit(unit)) < -0.999 * earlier:  # Earlier picks have said some of it.
+            heapq.heappush(queue, (-now, index))
+            continue
+        chosen |= group
+        room -= cost(group)
+        for each in group:
+            said.update(each.weights)
+            pairs |= bigrams(each.text)
+    return [unit for unit in units if unit in chosen and unit.text]
+
+
+def join(units: Sequence[Unit], most_chars: int) -> str:
+    parts = []
+    room = most_chars - sum(len(unit.text) + 1 for unit in units) + 1
+    for before, unit in zip((None, *units), units, strict=False):
+        text, longer_by = unit.text, len(unit.continues) - len(unit.text)
+        goes_on = before and unit.continues and (before.window, before.number + 1) == (unit.window, unit.number)
+        if goes_on and longer_by <= room:
+            text, room = unit.continues, room - longer_by
+        parts += ["，" if goes_on else "；"] * bool(before) + [text]
+    text = "".join(parts)
+    text += "。" * (0 < len(text) < most_chars)
+    return text if any(map(is_chinese, text)) else _in_latin_marks(text, most_chars)
+
+
+def _in_latin_marks(text: str, most_chars: int) -> str:
+    spaced = text.replace("，", ", ").replace("；", "; ").replace("。", ".")
+    return spaced if len(spaced) <= most_chars else text.translate(str.maketrans("，；。", ",;."))

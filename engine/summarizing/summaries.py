@@ -1,0 +1,93 @@
+"""The hybrid: the reader picks clauses, and the writer shortens those that it is sure of."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+
+from engine.summarizing.beam import Search, Written
+from engine.summarizing.digest import Options
+from engine.summarizing.faithfulness import Joints, find_joints, is_faithful
+from engine.summarizing.features import START_SUMMARY
+from engine.summarizing.fluency import stands_alone
+from engine.summarizing.model import Reading, SummaryModel
+from engine.summarizing.picking import Unit, find_units, join, pick
+
+_BEAM = 2
+_SHORTLIST = 1.4  # times the length: rewriting makes room for more clauses
+_GROUP_CHARS = 70  # rewritten at once, about what the writer saw in training
+_UNSURE = 1.6  # minus the log probability of a piece's least likely step
+_KEPT_WORTH = 0.85
+_SEPARATORS = ("；", "，", "。")
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    text: str
+    quoted: list[tuple[int, int, int]]  # the reading, start and end of each clause that it draws on
+
+
+def write_summary(
+    model: SummaryModel, readings: Sequence[Reading], core: dict[str, float], options: Options
+) -> Summary:
+    most_chars = options.summary_chars
+    joints = [find_joints(reading.passage) for reading in readings]
+    units = [
+        unit
+        for window, reading in enumerate(readings)
+        for unit in find_units(window, reading, joints[window], core, most_chars)
+    ]
+    if options.rewriting:
+        for group in _groups(pick(units, round(most_chars * _SHORTLIST))):
+            _rewrite(group, model, readings[group[0].window], joints[group[0].window], options)
+    chosen = pick(units, most_chars)
+    quoted = [(unit.window, *readings[unit.window].passage.span(unit.first, unit.stop)) for unit in chosen]
+    return Summary(join(chosen, most_chars), quoted)
+
+
+def _groups(units: list[Unit]) -> Iterator[list[Unit]]:
+    for _, in_window in groupby(units, lambda unit: unit.window):
+        group: list[Unit] = []
+        for unit in in_window:
+            if group and sum(len(each.text) for each in (*group, unit)) > _GROUP_CHARS:
+                yield group
+                group = []
+            group.append(unit)
+        yield group
+
+
+def _rewrite(units: list[Unit], model: SummaryModel, reading: Reading, joints: Joints, options: Options) -> None:
+    """Give each unit the writer's wording for it, if that passes every check."""
+    passage = reading.passage
+    allowed = np.zeros(len(passage.words), bool)
+    for unit in units:
+        allowed[unit.first : unit.stop] = True
+    room = sum(len(unit.text) + 1 for unit in units)
+    outputs = Search(model, reading, joints, allowed, options).run(START_SUMMARY, _BEAM, room)
+    for piece in _pieces(outputs[0]) if outputs else ():
+        unit = next(unit for unit in units if unit.first <= piece.copied[0] < unit.stop)
+        text, words = piece.text(passage), piece.words(passage)
+        in_order = piece.copied == sorted(piece.copied) and piece.copied[-1] < unit.stop
+        worth = sum(unit.weights.get(word, 0) for word in set(words))
+        if (
+            in_order
+            and not unit.needs
+            and len(text) < len(unit.text)
+            and max(piece.costs) < _UNSURE
+            and worth >= _KEPT_WORTH * sum(unit.weights.values())
+            and stands_alone(words)
+            and is_faithful(text, passage, joints)
+        ):
+            unit.text, unit.weights = text, {word: unit.weights.get(word, 0) for word in words}
+
+
+def _pieces(written: Written) -> Iterator[Written]:
+    """The stretches between separators, each with the cost of ending it."""
+    start = 0
+    for index, piece in enumerate((*written.pieces, _SEPARATORS[0])):
+        if piece in _SEPARATORS:
+            stretch = Written(written.pieces[start:index], written.costs[start : index + 1])
+            if stretch.copied:
+                yield stretch
+            start = index + 1

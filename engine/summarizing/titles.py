@@ -1,0 +1,124 @@
+"""Titles: the writer's beams and phrases of the source, checked, then ranked together."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.summarizing.beam import Search, Written
+from engine.summarizing.digest import Options
+from engine.summarizing.faithfulness import Joints, find_joints, is_faithful
+from engine.summarizing.features import IN_TITLE, START_TITLE
+from engine.summarizing.fluency import repeats_itself, sets_the_scene, stands_alone, without_opener
+from engine.summarizing.model import Reading, SummaryModel
+from engine.summarizing.passage import Passage
+from engine.text import fold
+
+BEAM = 8
+CANDIDATES = 3
+_PHRASES = 4
+_COPIED_SHARE = 0.85  # of a reference title's characters, on average
+_TEMPERATURE = 2.5
+_AGREEMENT = 0.6
+_DOUBT = 0.012
+_PHRASE_DOUBT = 3.0
+_TOO_ALIKE = 0.9
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    text: str
+    content: float  # the overlap with a good title that the reader expects
+    doubt: float  # how unsure the writer was wherever it left the source's order
+    cost: float  # minus its log probability; infinite for a phrase that the writer did not propose
+
+
+def write_titles(model: SummaryModel, reading: Reading, options: Options) -> list[str]:
+    return rank(find_candidates(model, reading, options))
+
+
+def find_candidates(model: SummaryModel, reading: Reading, options: Options) -> list[Candidate]:
+    passage, most_chars = reading.passage, options.title_chars
+    joints = find_joints(passage, for_title=True)
+    worth = _Worth(reading)
+    search = Search(model, reading, joints, passage.is_content | np.isin(passage.spellings, ("，", ",")), options)
+    candidates = [
+        Candidate(written.text(passage), worth.of(written), _doubt(written, passage), sum(written.costs))
+        for written in search.run(START_TITLE, BEAM, most_chars)
+        if _reads_well(written, passage)
+    ]
+    phrases = sorted(_phrases(passage, joints, most_chars), key=worth.of, reverse=True)[:_PHRASES]
+    candidates += [Candidate(each.text(passage), worth.of(each), _PHRASE_DOUBT, math.inf) for each in phrases]
+    return [each for each in candidates if len(each.text) <= most_chars and is_faithful(each.text, passage, joints)]
+
+
+def rank(candidates: list[Candidate]) -> list[str]:
+    """The best few that differ. A title gains by sharing characters with the likely beams: minimum Bayes risk."""
+    if not candidates:
+        return []
+    bags = [Counter(fold(candidate.text)) for candidate in candidates]
+    alphabet = sorted(set().union(*bags))
+    counts = np.array([[bag[character] for character in alphabet] for bag in bags])
+    sizes = counts.sum(1)
+    overlap = 2 * np.minimum(counts[:, None], counts).sum(2) / np.maximum(sizes[:, None] + sizes, 1)
+    content, doubt, cost = np.array([(each.content, each.doubt, each.cost) for each in candidates]).T
+    belief = np.exp(-cost / _TEMPERATURE)
+    agreement = overlap @ belief / max(belief.sum(), 1e-30)
+    chosen: list[int] = []
+    for index in np.argsort(_DOUBT * doubt - _AGREEMENT * agreement - (1 - _AGREEMENT) * content, kind="stable"):
+        if all(
+            overlap[index, other] < _TOO_ALIKE and candidates[index].text != candidates[other].text for other in chosen
+        ):
+            chosen.append(index)
+    return [candidates[index].text for index in chosen[:CANDIDATES]]
+
+
+class _Worth:
+    """The F1 that a title can expect, given each word's chance of being in the reference."""
+
+    def __init__(self, reading: Reading) -> None:
+        self._passage = reading.passage
+        self._chances: dict[str, float] = {}
+        for word, chance in zip(reading.passage.spellings, reading.chances[:, IN_TITLE].tolist(), strict=True):
+            self._chances[word] = max(chance, self._chances.get(word, 0))
+        self._expected = sum(len(word) * chance for word, chance in self._chances.items()) / _COPIED_SHARE
+
+    def of(self, written: Written) -> float:
+        words = written.words(self._passage)
+        hits = sum(len(word) * self._chances.get(word, 0.4) for word in set(words))
+        return 2 * hits / (sum(map(len, words)) + self._expected)
+
+
+def _doubt(written: Written, passage: Passage) -> float:
+    """Copying on, or copying a clause to its end, cannot spoil the source's fluency; any other step can."""
+    edges = {(clause.stop - 1, None) for clause in passage.clauses} | {
+        (None, clause.first) for clause in passage.clauses
+    }
+    steps = zip((None, *written.pieces), (*written.pieces, None), written.costs, strict=True)
+    return sum(
+        cost
+        for before, piece, cost in steps
+        if (before, piece) not in edges and not (isinstance(before, int) and piece == before + 1)
+    )
+
+
+def _reads_well(written: Written, passage: Passage) -> bool:
+    text = written.text(passage)
+    whole_words = len(written.pieces) > 1 and bool(written.copied)
+    return whole_words and stands_alone(written.words(passage)) and (text in passage.text or not repeats_itself(text))
+
+
+def _phrases(passage: Passage, joints: Joints, most_chars: int) -> list[Written]:
+    """Whole clauses, alone or with the next one."""
+    spans = []
+    for number, clause in enumerate(passage.clauses):
+        first = joints.first_needed(without_opener(passage, clause))
+        for last in passage.clauses[number : number + 2]:
+            if last.sentence == clause.sentence and not sets_the_scene(passage, last):
+                spans.append((first, last.stop))
+    return [
+        Written(tuple(range(first, stop)), ())
+        for first, stop in spans
+        if len(passage.quote(first, stop)) <= most_chars and stands_alone(passage.spellings[first:stop])
+    ]

@@ -1,0 +1,53 @@
+"""A text as whole words with their places. Models copy these, so a number, its unit or a code is never broken."""
+
+import re
+from dataclasses import dataclass
+
+# Codes and numbers, with what belongs to them: GB/T 4208-2017, ≥0.5MPa, -30℃, 1—9, 10⁶.
+_CODE = re.compile(
+    r"[≥≤<>＜＞±Φφ]*(?:(?<![0-9A-Za-z%℃°])[-﹣－](?=\d))?[0-9A-Za-z０-９Ａ-Ｚａ-ｚμ]+"
+    r"(?:(?:[-./_+*×&']|(?<=\d)[:：~～—–．](?=\d)|(?<=\d),(?=\d{3}(?!\d)))[0-9A-Za-z０-９Ａ-Ｚａ-ｚμ]+)*"
+    r"(?:°C|[%％‰℃°Ω⁰¹²³⁴-⁹])*"
+)
+_JOINS_EMOJI = re.compile("[\u200d\ufe0f\u20e3\U0001f3fb-\U0001f3ff]")
+_COUNTERS = ("m", "q", "mq")
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    text: str
+    start: int
+    end: int
+    tag: str  # jieba's part of speech; "x" for punctuation
+
+
+def split_words(text: str) -> list[Word]:
+    """Spaces are left out, but a line break is a word."""
+    import rjieba  # Loads its dictionary, which only this page needs.
+
+    inside = {place for code in _CODE.finditer(text) for place in range(code.start() + 1, code.end())}
+    inside |= {joiner.start() for joiner in _JOINS_EMOJI.finditer(text)}
+    words: list[Word] = []
+    end = 0
+    for piece, tag in rjieba.tag(text):
+        start, end = end, end + len(piece)
+        last = words[-1] if words else None
+        if piece.isspace():
+            if "\n" in piece and last and last.text != "\n":
+                words.append(Word("\n", start, end, "x"))
+        elif last and last.end == start and last.text != "\n" and (start in inside or _belongs(last.text, piece, tag)):
+            words[-1] = Word(text[last.start : end], last.start, end, last.tag if tag == "x" else tag)
+        else:
+            words.append(Word(piece, start, end, tag))
+    return words
+
+
+def is_chinese(character: str) -> bool:
+    return "\u3400" <= character <= "\u9fff"
+
+
+def _belongs(before: str, piece: str, tag: str) -> bool:
+    """Whether a piece is the unit of the number before it, the number after 第, or more of an emoji."""
+    if before[-1].isdigit():
+        return tag in _COUNTERS and not piece[0].isdigit()
+    return before[-1] == "\u200d" or (before == "第" and piece[0].isdigit())

@@ -1,0 +1,1 @@
+"""Builds, trains and fine-tunes the summary and title model."""

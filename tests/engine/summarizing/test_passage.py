@@ -1,0 +1,63 @@
+from itertools import pairwise
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from engine.summarizing.passage import read_passage
+from engine.summarizing.summarizer import WINDOW_CHARS, windows
+from engine.summarizing.words import split_words
+
+TEXTS = st.lists(
+    st.sampled_from([*"，。；：、（）“”.- \n\r1a未😀\u200d", "漏油", "故障现象", "2.5MPa", "如果", "油泵", "技师说："])
+).map("".join)
+
+
+def clauses(text):
+    passage = read_passage(text)
+    return [passage.quote(clause.first, clause.stop) for clause in passage.clauses]
+
+
+@pytest.mark.parametrize("whole", ["≥0.5MPa", "-30℃", "6308-2RS", "1,200元", "22.2万亿元", "1200*800", "10⁶", "👍🏻"])
+def test_a_quantity_or_code_is_one_word(whole):
+    assert whole in [word.text for word in split_words(f"记录为{whole}，已确认")]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("故障现象：油泵异响，压力下降。", ["油泵异响", "压力下降"]),
+        ("故障现象油泵异响故障原因轴承磨损", ["油泵异响", "轴承磨损"]),
+        ("确认故障原因是轴承磨损", ["确认故障原因是轴承磨损"]),
+        ("1、螺栓松动2、皮带磨损严重3、油封老化", ["螺栓松动", "皮带磨损严重", "油封老化"]),
+        ("(1)更换油封；(2)紧固螺栓", ["更换油封", "紧固螺栓"]),
+        ("功率：2.2kW，电压380V", ["功率：2.2kW", "电压380V"]),
+        ("电机（三相，四极）过热", ["电机（三相，四极）过热"]),
+        ("玻璃升降不管用 空调也不管用", ["玻璃升降不管用", "空调也不管用"]),
+        ("The pump leaked. We replaced it.", ["The pump leaked", "We replaced it"]),
+    ],
+)
+def test_clauses_leave_out_field_names_and_numbering(text, expected):
+    assert clauses(text) == expected
+
+
+@given(TEXTS | st.text())
+def test_words_are_the_text_without_its_spaces(text):
+    words = split_words(text)
+    assert "".join("".join(word.text for word in words).split()) == "".join(text.split())
+    assert all(word.text in ("\n", text[word.start : word.end]) for word in words)
+
+
+@given(TEXTS)
+def test_clauses_are_in_order_and_never_empty(text):
+    found = read_passage(text).clauses
+    assert all(clause.first < clause.stop for clause in found)
+    assert all(first.stop <= second.first for first, second in pairwise(found))
+
+
+@given(TEXTS, st.integers(1, 200))
+def test_windows_cover_a_long_text(text, times):
+    text *= times
+    spans = list(windows(text))
+    assert "".join(text[start:end] for start, end in spans) == text.lstrip()
+    assert all(end - start <= WINDOW_CHARS for start, end in spans)
