@@ -8,13 +8,12 @@ from pathlib import Path
 
 from app.commands import Row, open_library, save_output
 from engine.drafting.model import Scoring
-from engine.drafting.scoring import rescore
+from engine.drafting.scoring import check, score_of
 from engine.drafting.template.edits import set_scoring
 from engine.drafting.template.findings import remarks, review_equipment
 from engine.drafting.template.model import Equipment, Template
 from engine.drafting.template.printables import response_printable, template_printable
 from engine.drafting.template.review_copy import review_printable
-from engine.drafting.template.scores import score_of
 from engine.drafting.template.starting import draft_equipment
 from engine.drafting.template.storage import load_template, save_template
 from engine.errors import FanbenError
@@ -79,7 +78,7 @@ def _check_targets(arguments: Namespace) -> None:
 
 def _template(library: Library, arguments: Namespace, progress: Progress) -> Template:
     scoring = Scoring(arguments.frequency_weight, arguments.recency_weight, arguments.threshold)
-    rescore([], scoring)  # Refuses bad weights.
+    check(scoring)
     names = [name.strip() for name in arguments.items]
     if arguments.own:
         from engine.drafting.template.own_file import read_own_template

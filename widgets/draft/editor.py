@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QSlider, QTabBar, QTabWidget, QWidget
+from PySide6.QtWidgets import QComboBox, QSlider, QTabWidget, QWidget
 
 from engine.drafting.model import EquipmentType, Source
 from engine.drafting.template import edits
@@ -38,8 +38,8 @@ class Editor(QWidget):
         self._review_soon = QTimer(self, singleShot=True, interval=200)
         self._review_soon.timeout.connect(self._review)
 
-        self.tabs = QTabBar(drawBase=False, expanding=False, elideMode=Qt.TextElideMode.ElideNone)
-        self.tabs.currentChanged.connect(self._show_equipment)
+        self.equipment_box = QComboBox(minimumWidth=180, maximumWidth=260, maxVisibleItems=20)
+        self.equipment_box.currentIndexChanged.connect(self._show_equipment)
         self.save_state = label(role="muted")
         self.undo_button = button("", self._undo, icon_name="undo")
         self.redo_button = button("", session.redo, icon_name="redo")
@@ -48,7 +48,7 @@ class Editor(QWidget):
             QShortcut(QKeySequence(keys), self, session.redo)
         QShortcut(QKeySequence.StandardKey.Find, self, self.lines.search.setFocus)
         top = row(
-            self.tabs,
+            self.equipment_box,
             button("＋ 添加设备", whole.add_equipment, "flat"),
             STRETCH,
             self.save_state,
@@ -72,7 +72,7 @@ class Editor(QWidget):
         self.side.addTab(self.evidence, "这一行的依据")
         layout = column(top, self.notice, splitter((panel(self.lines, bottom), 820), (self.side, 350)))
         layout.setStretch(2, 1)
-        layout.setSpacing(4)
+        layout.setSpacing(6)
         self.setLayout(layout)
 
         self.lines.table.current_row_changed.connect(self._line_chosen)
@@ -85,8 +85,10 @@ class Editor(QWidget):
 
     def _show(self) -> None:
         session, equipment = self.session, self.session.equipment
-        with QSignalBlocker(self.tabs), QSignalBlocker(self.slider):
-            self._show_tabs([each.name[:16].replace("&", "&&") for each in session.template.equipment])
+        with QSignalBlocker(self.equipment_box), QSignalBlocker(self.slider):
+            self.equipment_box.clear()
+            self.equipment_box.addItems([each.name for each in session.template.equipment])
+            self.equipment_box.setCurrentIndex(session.place)
             self.slider.setValue(round(100 * equipment.scoring.threshold))
         self._threshold.setText(f"阈值 {equipment.scoring.threshold:.2f}")
         for made, steps, verb, keys in (
@@ -107,18 +109,9 @@ class Editor(QWidget):
         self._reviewer.cancel()
         self._review_soon.start()
 
-    def _show_tabs(self, names: list[str]) -> None:
-        if names != [self.tabs.tabText(place) for place in range(self.tabs.count())]:
-            while self.tabs.count():
-                self.tabs.removeTab(0)
-            for name in names:
-                self.tabs.addTab(name)
-        self.tabs.setCurrentIndex(self.session.place)
-
     def _show_save_state(self) -> None:
-        self.save_state.setText(
-            "只读，不能保存" if self._library.read_only else "已保存" if self.session.is_saved else "尚未保存"
-        )
+        saved = f"已保存为“{self.session.template.name[:14]}”" if self.session.is_saved else "尚未保存"
+        self.save_state.setText("资料库只读，不能保存" if self._library.read_only else saved)
 
     def _show_equipment(self, place: int) -> None:
         self.lines.commit_typing()

@@ -7,10 +7,10 @@ from PySide6.QtCore import QItemSelectionModel, QTimer
 from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QTabBar, QWidget
 
 from engine.drafting.model import BLANK
+from engine.drafting.scoring import score_of
 from engine.drafting.template import edits
 from engine.drafting.template.findings import Findings, is_lacking, remarks
 from engine.drafting.template.model import Line
-from engine.drafting.template.scores import score_of
 from widgets.common.controls import STRETCH, column, label, row
 from widgets.common.table import Column, Index, RowsTable
 from widgets.draft.session import Session
@@ -134,8 +134,7 @@ class LinesView(QWidget):
             Column(
                 "要求",
                 lambda line: line.requirement,
-                ink=muted,
-                fill=lambda line: "highlight" if line.included and line.has_blank else None,
+                ink=lambda line: muted(line) or ("warn" if line.has_blank else None),
                 edit=partial(self._type, "requirement"),
             ),
             Column("标记", lambda line: line.marker, 42, True, ink=lambda _: "bad"),

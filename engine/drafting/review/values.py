@@ -9,7 +9,7 @@ from engine.drafting.review.finding import Finding
 from engine.drafting.template.model import Line
 from engine.extraction.model import Parameter
 from engine.extraction.parameters import parse_parameters
-from engine.units import comparable
+from engine.units import comparable, spelling_of
 
 FEWEST_VALUES = 3  # Fewer make no fingerprint of a product.
 FEWEST_RULED_OUT = 2
@@ -36,7 +36,7 @@ def sole_item(lines: list[Line]) -> dict[str, Finding]:
     met: dict[tuple[str, str], set[str]] = defaultdict(set)
     failed: dict[tuple[str, str], set[str]] = defaultdict(set)
     for line in lines:
-        if line.evidence and (asked := _asked(line)):
+        if line.evidence and (asked := _asked(line)) and not _is_supply(asked):
             for value in line.evidence.advice.history:
                 if not value.suspect and _same_shape(asked, value):
                     source = line.evidence.sources[value.source]
@@ -66,6 +66,12 @@ def _value(text: str, unit: str) -> Parameter | None:
             numbers = [units[1].from_common(units[0].to_common(number)) for number in parameter.numbers]
             return Parameter(parameter.name, parameter.value, parameter.op, numbers, unit, parameter.tolerance)
     return None
+
+
+def _is_supply(asked: Parameter) -> bool:
+    """380V and 50Hz describe the site, not a product."""
+    spelling = spelling_of(asked.unit)
+    return asked.op == "=" and spelling is not None and spelling.kind in ("电压", "频率")
 
 
 def _same_shape(asked: Parameter, past: PastValue) -> bool:

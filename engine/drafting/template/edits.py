@@ -6,9 +6,8 @@ from datetime import UTC, datetime
 from typing import Any
 
 from engine.drafting.model import Row, Rule, Scoring, Source
-from engine.drafting.scoring import measure
+from engine.drafting.scoring import is_selected, measure
 from engine.drafting.template.model import Decision, Equipment, Line, grouped, line_of
-from engine.drafting.template.scores import is_selected
 from engine.errors import FanbenError
 
 Ids = Collection[str]

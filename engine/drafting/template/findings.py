@@ -6,8 +6,8 @@ from dataclasses import replace
 from engine.drafting.model import BLANK
 from engine.drafting.review import Finding, review_wording
 from engine.drafting.review.values import outside_range, sole_item
+from engine.drafting.scoring import is_selected
 from engine.drafting.template.model import Equipment, Line, Template
-from engine.drafting.template.scores import is_selected
 from engine.progress import Progress, no_progress
 
 Findings = dict[str, list[Finding]]

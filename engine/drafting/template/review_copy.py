@@ -3,11 +3,11 @@
 from collections import defaultdict
 
 from engine.drafting.model import Row
+from engine.drafting.scoring import score_of
 from engine.drafting.template.findings import Findings, is_lacking, remarks, review_equipment
 from engine.drafting.template.history import file_name, said
 from engine.drafting.template.model import Equipment, Line, Template
 from engine.drafting.template.printables import with_blanks
-from engine.drafting.template.scores import score_of
 from engine.export.printable import Block, Grid, Heading, Printable, Prose, Span, Text
 
 CAVEAT = "审查意见是提示，不是法律结论。"
