@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import groupby
 
 from engine.drafting.model import BLANK
 from engine.reading.document import Block, Cell, Paragraph, Table, walk_paragraphs
@@ -14,7 +13,10 @@ from engine.units import spelling_of
 
 _HEADER_DEPTH = 8  # Rows of titles and bidder's details may stand above the header.
 _QUOTE_LABEL = r"(?:招标|采购|询价)(?:文件)?(?:技术)?(?:要求|需求|参数|规格)|要求(?=[:：])"
-_ANSWER_LABEL = r"(?:投标|我方|我司|供方|供应商)?(?:实际)?(?:响应|应答|答复)(?:情况|内容|参数|值)?|(?:投标|所投|实际)(?:产品)?(?:参数|规格|值)"
+_ANSWER_LABEL = (
+    r"(?:投标|我方|我司|供方|供应商)?(?:实际)?(?:响应|应答|答复)(?:情况|内容|参数|值)?"
+    r"|(?:投标|所投|实际)(?:产品)?(?:参数|规格|值)"
+)
 _QUOTE = re.compile(rf"[【\[]?(?:{_QUOTE_LABEL})[】\]]?\s*[:：]?\s*")
 _ANSWER = re.compile(
     rf"(?:^|(?<=[\s，,；;。|—→（(]))(?:[【\[](?:{_ANSWER_LABEL})[】\]][:：]?|(?:{_ANSWER_LABEL})\s*[:：])\s*"
@@ -54,17 +56,19 @@ def with_label(label: str, text: str) -> str:
 
 def read_entries(blocks: list[Block]) -> Iterator[Heading | Entry]:
     roles: Roles = []
-    for is_table, group in groupby(blocks, lambda block: isinstance(block, Table)):
-        if not is_table:
-            yield from _text_entries(lines_of(block for block in group if isinstance(block, Paragraph)))
-            continue
-        for table in group:
-            if isinstance(table, Table) and table.rows:
-                entries, roles = _table_entries(table, roles)
-                yield from entries
+    paragraphs: list[Paragraph] = []
+    for block in blocks:
+        if isinstance(block, Paragraph):
+            paragraphs.append(block)
+        elif block.rows:
+            yield from _text_entries(lines_of(paragraphs), above_table=True)
+            entries, roles = _table_entries(block, roles)
+            yield from entries
+            paragraphs = []
+    yield from _text_entries(lines_of(paragraphs), above_table=False)
 
 
-def _text_entries(lines: list[Line]) -> list[Heading | Entry]:
+def _text_entries(lines: list[Line], above_table: bool) -> list[Heading | Entry]:
     """In running text, a supplier quotes with 招标要求： and answers with 响应：."""
     found: list[Heading | Entry] = []
     for line, following in zip(lines, [*lines[1:], None], strict=False):
@@ -82,7 +86,7 @@ def _text_entries(lines: list[Line]) -> list[Heading | Entry]:
             found.append(Entry(quoted=[replace(line, text=line.text[quote.end() :])], marker=line.marker))
         elif isinstance(last, Entry) and last.quoted and re.match("偏离(?:情况|说明)?[:：]", line.text):
             last.claims.append(replace(line, text=re.split("[:：]", line.text, maxsplit=1)[1]))
-        elif is_heading(line, following):
+        elif is_heading(line, following, above_table):
             found.append(Heading(line.text.rstrip("：: "), line.style))
         else:
             found.append(Entry([line], marker=line.marker))
@@ -114,7 +118,8 @@ def _table_entries(table: Table, previous: Roles) -> tuple[list[Heading | Entry]
     entries: list[Heading | Entry] = [Heading(text) for row in texts[: max(0, start - 1)] for text in row if text]
     item = ""
     for row, own, cells in zip(texts[start:], table.rows[start:], grid[start:], strict=True):
-        if row == header:
+        if start and row[0] == header[0] and (repeated := roles_from_header(row)):  # A sheet may hold several tables.
+            roles = repeated
             continue
         filled = [(role, cell) for role, cell, text in zip(roles, cells, row, strict=True) if cell and text]
         lone = [pair for pair in filled if pair[0] != "serial"] or filled
@@ -155,8 +160,8 @@ def _lone_cell(cell: Cell, heads: bool) -> list[Heading | Entry]:
         and not re.search("[：:≥≤].|支持|具[有备]|采用", lines[0].text)
         and len(lines[0].text) <= 30
     ):
-        return [Heading(lines[0].text, "row")]
-    return _text_entries(lines)
+        return [Heading(lines[0].text, lines[0].style or "row")]
+    return _text_entries(lines, above_table=True)
 
 
 def _row_entries(filled: list[tuple[str, Cell]]) -> list[Heading | Entry]:
@@ -184,7 +189,8 @@ def _row_entries(filled: list[tuple[str, Cell]]) -> list[Heading | Entry]:
 
 
 def _nested_entries(cell: Cell, quoted: bool) -> list[Heading | Entry]:
-    found = read_entries([block for block in cell.blocks if isinstance(block, Table)])
+    tables: list[Block] = [block for block in cell.blocks if isinstance(block, Table)]
+    found = read_entries(tables) if tables else ()
     return [
         replace(each, stated=[], quoted=each.quoted or each.stated) if quoted and isinstance(each, Entry) else each
         for each in found

@@ -14,7 +14,7 @@ from engine.extraction.titles import names_goods
 from engine.library.database import Library
 from engine.progress import Progress, no_progress
 from engine.reading import read_document
-from engine.reading.document import Document
+from engine.reading.document import Document, Paragraph
 from engine.responses.entries import Entry, Heading, read_entries, with_label
 from engine.responses.lines import subject_of
 from engine.responses.model import Requirement, Specification
@@ -33,7 +33,7 @@ def read_specification(path: Path, progress: Progress = no_progress) -> Specific
     except FanbenError as error:
         raise FanbenError(f"无法读取规格书 {path.name}：{error}") from error
     requirements = _extracted(document, path.name) if _is_tender(document) else []
-    requirements = requirements or list(_listed(read_entries(document.blocks)))
+    requirements = requirements or list(_listed(list(read_entries(document.blocks))))
     if not requirements:
         raise FanbenError(f"{path.name} 中没有找到技术要求")
     return Specification(path.stem, requirements)
@@ -68,7 +68,7 @@ def _is_tender(document: Document) -> bool:
     """Whether the requirements must first be found among other matter. In a bare list, every line is one."""
     if len(set(_TENDER_PARTS.findall(document.text))) >= 2:
         return True
-    texts = [paragraph.text for paragraph in document.paragraphs]
+    texts = [paragraph.text for paragraph in document.blocks if isinstance(paragraph, Paragraph)]
     commercial = sum(bool(re.search("投标人|供应商|卖方|买方|供方|需方|付款|交货|验收", text)) for text in texts)
     return commercial >= max(3, len(texts) / 25)
 
@@ -87,27 +87,33 @@ def _distinct(names: Iterable[str]) -> Iterator[str]:
     seen: Counter[str] = Counter()
     for name in names:
         seen[name] += 1
-        yield name if seen[name] == 1 else f"{name}（{seen[name]}）"
+        yield _numbered(name, seen[name])
 
 
-def _listed(entries: Iterable[Heading | Entry]) -> Iterator[Requirement]:
-    item = component = ""
-    item_style: str | None = None
+def _numbered(name: str, occurrence: int) -> str:
+    return name if occurrence == 1 else f"{name}（{occurrence}）"
+
+
+def _listed(entries: list[Heading | Entry]) -> Iterator[Requirement]:
+    tabled = any(isinstance(entry, Entry) and entry.quoted for entry in entries)
+    listed_goods = {entry.text for entry in entries if isinstance(entry, Heading) and entry.names_item}
+    subject = item = component = style = ""
     seen: Counter[str] = Counter()
-    filled = False
     for entry in entries:
-        if isinstance(entry, Entry):
-            for line in entry.quoted or entry.stated:
-                if not _NOTE.match(line.text):
-                    filled = True
-                    yield from requirements_of(entry.labelled(line), item, component, line.marker or entry.marker)
+        if isinstance(entry, Heading):
+            named = entry.text if entry.names_item else subject_of(entry.text)
+            if not (named in listed_goods or names_goods(named)):
+                component = ""
+            elif named in listed_goods or entry.style == style or not subject or (not item and style in ("", "item")):
+                subject, item, component, style = named, "", "", entry.style
+            else:
+                component = named
             continue
-        subject = entry.text if entry.names_item else subject_of(entry.text)
-        if not (entry.names_item or names_goods(subject)):
-            component = ""
-        elif entry.names_item or not filled or entry.style == item_style or item_style is None:
-            seen[subject] += filled or subject != item
-            item = subject if seen[subject] == 1 else f"{subject}（{seen[subject]}）"
-            component, item_style, filled = "", entry.style, False
-        else:
-            component = subject
+        for line in entry.quoted or entry.stated:
+            beside_tables = tabled and not (entry.quoted or entry.label or line.style or line.marker)
+            if _NOTE.match(line.text) or (beside_tables and not re.search("[≥≤]|不[小大低高少]于", line.text)):
+                continue
+            if subject and not item:
+                seen[subject] += 1
+                item = _numbered(subject, seen[subject])
+            yield from requirements_of(entry.labelled(line), item, component, line.marker or entry.marker)

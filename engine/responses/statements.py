@@ -146,7 +146,8 @@ def _without_claims(text: str) -> tuple[str, list[str]]:
 def _claim_phrases() -> tuple[re.Pattern[str], re.Pattern[str]]:
     """A phrase that only claims compliance or denies it (完全满足招标要求), at the start and at the end of a text."""
     word = f"(?:{pattern('disagreeing').pattern}|{pattern('agreeing').pattern})"
-    claim = f"(?:产品|设备|均|并且?|且){{0,2}}{word}{{1,2}}(?:招标|采购|文件|该项|此项|本项|上述|技术|参数|要求|需求){{0,5}}"
+    what = "(?:招标|采购|文件|该项|此项|本项|上述|技术|参数|要求|需求)"
+    claim = f"(?:产品|设备|均|并且?|且){{0,2}}{word}{{1,2}}{what}{{0,5}}"
     spaced = r"(?<![持备有是])\s+"  # 支持 VLAN is a statement.
     opening = rf"[(（]{claim}[)）]|{claim}(?:\s*(?:[，,；;。：:]|$)|(?=[(（])|{spaced})"
     return re.compile(opening, re.IGNORECASE), re.compile(

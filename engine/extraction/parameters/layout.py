@@ -11,10 +11,11 @@ from engine.extraction.parameters.vocabulary import listed, pattern
 from engine.units import COUNT
 
 _NOTES = re.compile(r"(?: ?\(_*\))*(?: ?@ ?[^ ,;。]+)?")
-_COLON = re.compile(":(?!//)")
+_COLON = re.compile(r":(?!//)(?!(?<=[^A-Za-z0-9][0-9]:)[0-9]{1,2}(?:[长宽比显画屏]|$))")  # not 支持4:3画幅
 _PHRASE = re.compile("[^,;。]{0,120}")
 _CONDITION = re.compile(r"(?<![以小])[时下处后][ :]*$|(?:工况|条件|环境)$")
 _STEEL_GRADE = re.compile(r"(?:[A-Za-z ]{0,4}[0-9]{3} ?#|SUS ?[0-9]{3}) ?$")
+_ALL_BRACKETED = re.compile("[(（][^()（）]*[)）]")
 _LISTED = re.compile("[+、和及] ?$")
 _LONGEST_BARE_NAME = 20
 _NAME_WINDOW = 60
@@ -76,7 +77,7 @@ class Layout:
             return None
         return first if self.after_notes(first, end) >= end or (others and others[0].start == first.end) else None
 
-    def is_condition(self, start: int, end: int, under_heading: bool) -> bool:
+    def is_condition(self, start: int, end: int, heading: str) -> bool:
         """Whether a phrase only says when the value in the next one holds."""
         following = self.next_phrase(end)
         if not self.outline.startswith(",", self._next_mark(end)) or not self.quantities(*following):
@@ -86,7 +87,8 @@ class Layout:
         if _CONDITION.search(self.outline, max(start, end - 4), end):
             return bool(own) or circumstance
         value = self.bare_value(*following)  # 比对试验：水样浓度<2.0 mg/L，≤0.2 mg/L
-        selects = under_heading and value and (value.limit or value.plus_minus) and own and own[0].start > start
+        is_error = heading.endswith("试验") or pattern("lower_is_better").search(heading)
+        selects = is_error and value and (value.limit or value.plus_minus) and own and own[0].start > start
         return bool(own and circumstance) or bool(selects and len(own) == 1)
 
     def _next_mark(self, position: int) -> int:
@@ -108,6 +110,8 @@ class Layout:
                 quantity.limit = "<="
             if quantity.limit:
                 is_value = not (following and following.limit and rest.lstrip().startswith(("后", "时", "的")))
+            elif heading.unit and not quantity.unit and quantity.numbers and rest[:1] in ("", "、"):
+                is_value = True  # 变化率(%)：经向±1.5
             elif (
                 values
                 and self.outline.endswith(("/", "+", "、", "和", "及"), start, quantity.start)
@@ -129,10 +133,11 @@ def _is_bare_value(
 ) -> bool:
     """Whether a quantity with no ≥ or ≤ is a value, given the name before it and the words up to the next quantity."""
     last = not following and not rest.strip(PUNCTUATION)
-    if is_identifier(name.text) and not quantity.spelling:
+    if (is_identifier(name.text) and not quantity.spelling) or _ALL_BRACKETED.fullmatch(name.text):
         return False
     if quantity.in_words or quantity.shape == "code":
-        return last and (is_property(name.text) or headed)
+        graded = quantity.shape == "code" and not headed and is_property(name.text) and not rest.startswith("的")
+        return graded or (last and (is_property(name.text) or headed))
     if not quantity.spelling:
         measured = is_property(name.text) and (last or rest[:1] in (" ", "、", "/"))
         is_said = bool(name.text) and name.verb in listed("linking") and name.verb not in "在于分"
@@ -145,11 +150,13 @@ def _is_bare_value(
     has, made_of = name.verb in listed("having"), name.verb in listed("making")
     if is_property(name.text) and not has and not rest.startswith(("时", "下", "的")):
         return not (opens and following and following.limit and len(rest.strip()) > 1)
+    if headed and quantity.kind == COUNT:
+        return is_property(name.text) or not (following and following.limit)
     if following and following.limit:
         return False
     if following and following.unit and not following.in_words and rest[:1] in ("/", "、", "", " "):
         alike = quantity.kind in (following.kind, COUNT) or not following.spelling  # unlike 直流 1mA 参考电压73kV
-        return (rest[:1] != " " or (alike and not opens)) and not has and not made_of
+        return (rest[:1] != " " or not rest.strip() or (alike and not opens)) and not has and not made_of
     if last:
         return headed or len(name.text) <= _LONGEST_BARE_NAME
     if made_of or name.verb == "为":

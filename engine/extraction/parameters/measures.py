@@ -149,6 +149,15 @@ def _combine(text: str, terms: list[Quantity], joint: str) -> Quantity:
     elif joint == "range" or (joint == "dimensions" and not so_many):
         quantity.shape = "range" if joint == "range" else "dimensions"
         quantity.numbers = _in_unit_of(text, terms, source) if len(terms) <= 3 else []
+        written = text[slice(*source.unit)] if source.unit else ""
+        if (
+            joint == "range"
+            and quantity.numbers
+            and not first.unit
+            and written[:1] in ("k", "K")
+            and first.numbers >= last.numbers
+        ):
+            quantity.numbers[0] /= 1000  # 20~20kHz
     return quantity
 
 

@@ -139,7 +139,7 @@ class _Reader:
             name, ends = read_name(self.clause.text[slice(*between.span(2))]), [float(between[1]), float(between[3])]
             self._add(Parameter(name.text or "范围", self.clause.text[start:end], "range", ends))
             return
-        if self.clause.is_condition(start, end, bool(self.heading.text) and not self.heading_used):
+        if self.clause.is_condition(start, end, "" if self.heading_used else self.heading.text):
             self._add_condition(start, end)
             return
         values = self.clause.values(start, end, self.heading, after_colon)
@@ -189,7 +189,8 @@ class _Reader:
     def _thing_after(self, name: Name, quantity: Quantity, rest: str, headed: bool) -> str:
         """The name that follows its value, as in 内置≥2个扬声器."""
         counted = quantity.kind == COUNT
-        if name.text and not (name.verb in listed("having") or (counted and name.verb in listed("making"))):
+        has = name.verb in listed("having") or (counted and name.text.endswith("等"))
+        if name.text and not (has or (counted and name.verb in listed("making"))):
             return ""
         if name.verb in listed("making") and not counted and self.heading.text and not self.heading_used:
             return ""
@@ -215,6 +216,8 @@ class _Reader:
         if heading and (opens or not self.heading_used) and not (implied and heading.endswith("参数")):
             return heading
         previous = self.parameters[-1] if self.parameters and not self.words else None
+        if previous and not previous.unit and not quantity.unit:  # ≥11≤18
+            return previous.name
         if previous and (spelling := spelling_of(previous.unit)) and spelling.kind == quantity.kind != COUNT:
             return previous.name
         return qualified(implied, "" if is_property(heading) else heading) or heading or "规格"

@@ -16,7 +16,7 @@ _REPORT_OF = re.compile(r"的(?:第三方)?(?:检测|检验|测试|试验)报告
 def split_proof(text: str) -> tuple[str, str]:
     """(requirement, proof), each as written. A clause that asks only for a document is its own requirement."""
     folded = plain(text)
-    if not _words("documents", "methods").search(folded):
+    if not _words("documents", "methods", "verbs").search(folded):
         return text, ""
     brackets = bracket_spans(folded)
     bracketed = [span for span in brackets if folded[span[0]] == "(" and _is_proof_note(folded[span[0] : span[1]])]
@@ -34,7 +34,8 @@ def _words(*keys: str) -> re.Pattern[str]:
 
 def _is_proof_note(note: str) -> bool:
     asks = _words("verbs").search(note) or re.search("备查|为准|[需须]", note)
-    return bool(asks and _words("documents").search(note))
+    shows = _words("verbs").match(note, 1) and re.search("图片|照片|视频|说明书|材料|资料|报告", note)
+    return bool(shows or (asks and _words("documents").search(note)))
 
 
 def _proof_phrases(folded: str, outline: str) -> list[Span]:

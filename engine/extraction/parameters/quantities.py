@@ -13,10 +13,12 @@ _CODE = (
     r"https?://[!-~]+|《[^《》]{0,80}》"
     r"|(?:GB|ISO|IEC|IEEE|EN|ASTM|DIN|UL|JJ[GF]|[A-Z]{2}(?= ?/ ?T))(?: ?/ ?[TZ])? {0,2}[0-9][0-9.:\-]{2,20}"
     r"|(?:19|20)[0-9]{2} ?年(?: ?[0-9]{1,2} ?月(?: ?[0-9]{1,2} ?日)?)?"
-    r"|[0-9]{1,4} ?#|802\.(?:1[15]?|3)(?![0-9])(?:[a-zA-Z]{1,2}(?<!kW))?|第 ?[0-9一二三四五六七八九十]{1,4}|(?<=/)[13](?:N|PH?)(?![A-Za-z])"
+    r"|[0-9]{1,4} ?#|802\.(?:1[15]?|3)(?![0-9])(?:[a-zA-Z]{1,2}(?<!kW))?"
+    r"|第 ?[0-9一二三四五六七八九十]{1,4}|(?<=/)[13](?:N|PH?)(?![A-Za-z])"
     r"|[0-9]{1,3}(?:\.[0-9]{1,3}){2,9}"
 )
 _GRADE = r"IP ?[0-9X]{2}K?|IK ?[0-9]{2}|[DP]N ?[0-9]{1,4}|(?:[A-H][0-9]?|ENF) ?级"
+_KIND_FIRST = re.compile("[A-Z]{3,4} |国标")  # 不低于SSD 960GB
 _LIMITED_CODE = re.compile(rf"{_GRADE}|[A-Z][A-Za-z]{{0,7}}[0-9][A-Za-z0-9.\-]{{0,12}}(?: ?级)?")
 
 
@@ -65,6 +67,9 @@ def _quantity_at(text: str, opening: re.Match[str]) -> Quantity | None:
         return None
     position = opening.end() if limit else opening.start()
     quantity = None if opening["grade"] else measure_at(text, position, bool(limit))
+    if not quantity and limit and (kind := _KIND_FIRST.match(text, position)):
+        quantity = measure_at(text, kind.end(), after_limit=True)
+        quantity = quantity if quantity and quantity.spelling else None
     if not quantity:
         code = _LIMITED_CODE.match(text, position) if not opening["number"] else None
         if not code:

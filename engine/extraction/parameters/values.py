@@ -45,7 +45,7 @@ def _unit_warning(quantity: Quantity, unit: str, named_unit: str) -> str:
     if unit and not quantity.spelling:
         return f"无法识别单位“{unit}”"
     named = spelling_of(named_unit)
-    if not named or not quantity.spelling or named.kind == COUNT or named.kind == "转速":
+    if not named or not quantity.spelling or COUNT in (named.kind, quantity.kind) or named.kind == "转速":
         return ""
     ours, theirs = ({meaning.translate(_GROUPING) for meaning in each.meanings} for each in (named, quantity.spelling))
     return "" if ours & theirs else f"名称中的单位是 {named_unit}，数值的单位是 {unit}"

@@ -111,7 +111,8 @@ def test_the_quoted_requirement_is_never_the_answer(check):
 
 
 def test_claims_decide_only_what_no_number_does(check):
-    content = "招标要求|投标响应|偏离\n功率≥2.2kW|完全满足|无偏离\n料桶容积≥30L|35L|负偏离\n和面量≥20kg||负偏离\n带安全防护罩|不满足|"
+    content = "招标要求|投标响应|偏离\n功率≥2.2kW|完全满足|无偏离\n料桶容积≥30L|35L|负偏离\n"
+    content += "和面量≥20kg||负偏离\n带安全防护罩|不满足|"
     assert verdicts(check(MIXER, "a.csv", content)) == "review review fails fails"
 
 
