@@ -40,7 +40,7 @@ def window(qtbot, library):
 
 
 @pytest.fixture
-def fanben(library, capsys):
+def fanben(qapp, library, capsys):
     """Runs the real command line with --json on the test's library. Gives (status, rows, standard error)."""
     import json
 

@@ -40,7 +40,7 @@ def test_a_mistyped_command_is_named(capsys):
     assert "是不是 import" in capsys.readouterr().err
 
 
-def test_doctor_passes_without_a_gpu_and_fails_on_a_damaged_library(qapp, fanben, library, monkeypatch):
+def test_doctor_passes_without_a_gpu_and_fails_on_a_damaged_library(fanben, library, monkeypatch):
     monkeypatch.setenv("FANBEN_DEVICE", "cpu")
     status, rows, _ = fanben("doctor")
     assert (status, rows[-1]["name"], rows[-1]["ok"]) == (0, "GPU", False)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
-from PySide6.QtGui import QColor, QImage, QPixmap, QResizeEvent, QTextCharFormat, QTextCursor
+from PySide6.QtGui import QColor, QImage, QPixmap, QResizeEvent, QTextCharFormat, QTextCursor, QWheelEvent
 from PySide6.QtWidgets import (
     QDialog,
     QGraphicsScene,
@@ -24,7 +24,8 @@ from widgets.common.tasks import Runner
 from widgets.common.theme import color
 
 CONTEXT_PARAGRAPHS = 60
-_PAGE_SCALE = 2.0
+_PAGE_SCALE = 2.0  # pixels a point
+_SMALLEST_READABLE = 1.15 / _PAGE_SCALE
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +46,8 @@ class _PageView(QGraphicsView):
     def __init__(self) -> None:
         super().__init__()
         self.setScene(QGraphicsScene(self))
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setToolTip("拖动查看；按住 Ctrl 滚动可缩放")
+        self.setTransformationAnchor(QGraphicsView.ViewportAnchor.AnchorUnderMouse)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.setDragMode(QGraphicsView.DragMode.ScrollHandDrag)
         self._focus = QPointF()
@@ -66,8 +68,15 @@ class _PageView(QGraphicsView):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
 
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        factor = 1.2 ** (event.angleDelta().y() / 120)
+        if event.modifiers() != Qt.KeyboardModifier.ControlModifier:
+            super().wheelEvent(event)
+        elif 0.2 < self.transform().m11() * factor < 3:
+            self.scale(factor, factor)
+
     def _fit(self) -> None:
-        scale = self.viewport().width() / max(1.0, self.sceneRect().width())
+        scale = max(_SMALLEST_READABLE, self.viewport().width() / max(1.0, self.sceneRect().width()))
         self.resetTransform()
         self.scale(scale, scale)
         self.centerOn(self._focus)
