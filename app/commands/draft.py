@@ -10,10 +10,10 @@ from app.commands import Row, open_library, save_output
 from engine.drafting.model import Scoring
 from engine.drafting.scoring import check, score_of
 from engine.drafting.template.edits import set_scoring
-from engine.drafting.template.findings import remarks, review_equipment
+from engine.drafting.template.findings import remarks, review_equipment, review_template
 from engine.drafting.template.model import Equipment, Template
 from engine.drafting.template.printables import response_printable, template_printable
-from engine.drafting.template.review_copy import review_printable
+from engine.drafting.template.review_copy import findings_printable, review_printable
 from engine.drafting.template.starting import draft_equipment
 from engine.drafting.template.storage import load_template, save_template
 from engine.errors import FanbenError
@@ -34,7 +34,8 @@ _DOCUMENTS = {"output": template_printable, "review": review_printable, "respons
 def add_arguments(parser: ArgumentParser) -> None:
     default, add = Scoring(), parser.add_argument
     add("items", nargs="*", metavar="ITEM", help="设备类型，如 洗碗机；可以写几种")
-    add("--from", dest="own", type=Path, metavar="FILE", help="从自己的范本或规格书开始：审查它，并列出它缺少的参数")
+    add("--from", dest="own", type=Path, metavar="FILE", help="从自己的范本开始，列出它缺少的参数和不寻常的取值")
+    add("--audit", type=Path, metavar="FILE", help="审查一份规格书，只列出有问题的要求；-o 写出审查意见")
     for option, value, meaning in (
         ("--threshold", default.threshold, "得分不低于此值的参数选入范本，0 到 1"),
         ("--frequency-weight", default.frequency_weight, "项目数的权重"),
@@ -51,6 +52,22 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace, progress: Progress) -> Iterator[Row]:
     _check_targets(arguments)
+    return _audit(arguments, progress) if arguments.audit else _draft(arguments, progress)
+
+
+def _audit(arguments: Namespace, progress: Progress) -> Iterator[Row]:
+    from engine.drafting.template.own_file import read_for_review
+
+    if arguments.own or arguments.save or arguments.review or arguments.response:
+        raise FanbenError("--audit 只审查文件，不能与 --from、--save、--review 或 --response 同用")
+    with open_library(arguments) as library:
+        template = read_for_review(library, arguments.audit, _sole_type(arguments), progress)
+    if arguments.output:
+        save_output(findings_printable(template, review_template(template)), arguments.output, arguments.letterhead)
+    yield from (row for equipment in template.equipment for row in _rows(equipment) if row["findings"])
+
+
+def _draft(arguments: Namespace, progress: Progress) -> Iterator[Row]:
     with open_library(arguments) as library:
         template = _template(library, arguments, progress)
         if arguments.project is not None:
@@ -69,11 +86,17 @@ def run(arguments: Namespace, progress: Progress) -> Iterator[Row]:
         yield from _rows(equipment)
 
 
+def _sole_type(arguments: Namespace) -> str:
+    if len(arguments.items) > 1:
+        raise FanbenError("使用 --from 或 --audit 时最多写一种设备类型")
+    return "".join(arguments.items).strip()
+
+
 def _check_targets(arguments: Namespace) -> None:
     targets = [path.resolve() for option in _DOCUMENTS if (path := getattr(arguments, option))]
-    inputs = {path.resolve() for path in (arguments.own, arguments.letterhead) if path}
+    inputs = {path.resolve() for path in (arguments.own, arguments.audit, arguments.letterhead) if path}
     if len(set(targets) - inputs) < len(targets):
-        raise FanbenError("要写出的文件不能同名，也不能是 --from 或 --letterhead 的文件")
+        raise FanbenError("要写出的文件不能同名，也不能是要读取的文件")
 
 
 def _template(library: Library, arguments: Namespace, progress: Progress) -> Template:
@@ -83,9 +106,7 @@ def _template(library: Library, arguments: Namespace, progress: Progress) -> Tem
     if arguments.own:
         from engine.drafting.template.own_file import read_own_template
 
-        if len(names) > 1:
-            raise FanbenError("使用 --from 时最多写一种设备类型")
-        template = read_own_template(library, arguments.own, "".join(names), progress)
+        template = read_own_template(library, arguments.own, _sole_type(arguments), progress)
         return replace(template, equipment=tuple(set_scoring(each, scoring) for each in template.equipment))
     drafted = (draft_equipment(library, Equipment(name, name, scoring=scoring), progress) for name in names or [""])
     return Template("、".join(names), tuple(drafted))

@@ -115,16 +115,23 @@ class DraftPage(Page):
         self._open_with("正在打开", work)
 
     def start_from_file(self, path: Path) -> None:
-        self._open_with("正在读取", lambda progress: self._kept(self._read(path, progress), progress), self._compare)
+        def work(progress: Progress) -> Template:
+            from engine.drafting.template.own_file import read_own_template
+
+            return self._kept(read_own_template(self.library, path, progress=progress), progress)
+
+        self._open_with("正在读取", work, self._compare)
 
     def review_file(self, path: Path) -> None:
         def work(progress: Progress) -> tuple[Template, "Findings"]:
             from engine.drafting.template.findings import review_template
+            from engine.drafting.template.own_file import read_for_review
 
             import_module("widgets.draft.editor")
-            return (template := self._read(path, progress)), review_template(template, progress)
+            template = read_for_review(self.library, path, progress=progress)
+            return template, review_template(template, progress)
 
-        self.tasks.run("正在审查", work, lambda result: self._show_findings(*result))
+        self.tasks.run("正在审查", work, lambda result: self._show_findings(path, *result))
 
     def close_template(self) -> None:
         """An edit that cannot be saved keeps the template open, unless the user gives it up."""
@@ -165,11 +172,6 @@ class DraftPage(Page):
             storage.save_template(self.library, template)
         return template
 
-    def _read(self, path: Path, progress: Progress) -> Template:
-        from engine.drafting.template.own_file import read_own_template
-
-        return read_own_template(self.library, path, progress=progress)
-
     def _show_editor(self, editor: "Editor | None") -> None:
         if self.editor:
             for runner in self.editor.findChildren(Runner):
@@ -202,7 +204,7 @@ class DraftPage(Page):
         self.editor.lines.views.setCurrentIndex(TO_CHECK)
         self.tasks.banner.say("已读入您的范本。“待处理”列出历史招标常有而它没有的参数，以及不寻常的取值和措辞。")
 
-    def _show_findings(self, template: Template, findings: "Findings") -> None:
+    def _show_findings(self, path: Path, template: Template, findings: "Findings") -> None:
         from engine.drafting.template.review_copy import findings_printable
         from widgets.draft.dialogs import ask
         from widgets.draft.reviews import FindingsDialog
@@ -220,7 +222,7 @@ class DraftPage(Page):
                 "导出为 Word…": lambda _: self.output.export(build, ".docx"),
                 "导出为 Excel…": lambda _: self.output.export(build, ".xlsx"),
                 "打印预览": lambda _: self.output.print(build),
-                "作为范本打开": lambda _: self._open_with("正在保存", partial(self._kept, template), self._compare),
+                "作为范本打开": lambda _: self.start_from_file(path),
             },
         )
         ask(dialog, lambda: None)

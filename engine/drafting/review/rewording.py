@@ -51,7 +51,8 @@ def reworded(text: str, folded: str, hits: list[Hit]) -> str:
     kept = _EXAMPLES.sub("", _LIST_OF_GAPS.sub(_GAP, kept + text[position:]))
     kept = "".join(phrase for phrase in _PHRASES.findall(kept) if _GAP not in phrase or not _HOLLOW.fullmatch(phrase))
     return (
-        _NO_VALUE_LEFT.sub(_FILL_IN, kept).replace(f"、{_GAP}、", "、").replace(_GAP, "").strip("，,；;、 ") or _FILL_IN
+        _NO_VALUE_LEFT.sub(_FILL_IN, kept).replace(f"、{_GAP}、", "、").replace(_GAP, "").strip("，,；;、 \n")
+        or _FILL_IN
     )
 
 

@@ -9,7 +9,7 @@ from engine.drafting.statements import Statement, statements_of
 from engine.drafting.template.model import Line
 from engine.extraction.model import Clause
 from engine.extraction.parameters import parse_parameters
-from engine.text import bigrams, jaccard
+from engine.text import bigrams, fold, jaccard
 from engine.units import comparable
 
 _MOST_COMPARED = 20
@@ -26,18 +26,30 @@ class RowFinder:
         self._rows = rows
 
     def rows_of(self, line: Line) -> list[Row]:
-        """The rows that the line's statements are about, each once."""
-        found = (self._row_of(statement) for statement in statements_in(line.text))
-        return list({row.key: row for row in found if row}.values())
+        """The rows that the line is about, likeliest first."""
+        namesakes = sorted(self._by_name.get(fold(line.name), []), key=lambda row: row.requirement != line.requirement)
+        statements = statements_in(line.text)
+        found = [row for statement in statements for row in self._rows_of(statement)]
+        if len(statements) == 1 and statements[0].parameter.numbers:  # 规格 is a size in mm, or an airflow in m³/h.
+            namesakes = [row for row in namesakes if _likeness(statements[0], row) or not row.advice.history]
+        return list({row.key: row for row in namesakes + found}.values())
 
-    def _row_of(self, statement: Statement) -> Row | None:
+    def _rows_of(self, statement: Statement) -> list[Row]:
         keys = _keys(statement.form, statement.parameter.name, statement.topic)
         near = Counter(place for key in sorted(keys) for place in self._index.get(key, ()))
-        rows = [self._rows[place] for place, _ in near.most_common(_MOST_COMPARED)]
-        likeness, _, row = max(
-            ((_likeness(statement, r), r.projects, r) for r in rows), key=_rank, default=(0, 0, None)
+        rated = [(_likeness(statement, self._rows[place]), place) for place, _ in near.most_common(_MOST_COMPARED)]
+        best = max((likeness for likeness, _ in rated), default=0)
+        rows = sorted(
+            (self._rows[place] for likeness, place in rated if likeness == best > 0), key=lambda row: -row.projects
         )
-        return row if likeness else None
+        return rows if best >= _SAME_NAME else rows[:1]
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Row]]:
+        named = defaultdict(list)
+        for row in self._rows:
+            named[fold(row.name)].append(row)
+        return named
 
     @cached_property
     def _index(self) -> dict[str, list[int]]:
@@ -47,10 +59,6 @@ class RowFinder:
             for key in _keys("named", row.name, "").union(*(_keys(*wording) for wording in wordings)):
                 index[key].append(place)
         return index
-
-
-def _rank(candidate: tuple[float, int, Row | None]) -> tuple[float, int]:
-    return candidate[:2]
 
 
 def _keys(form: str, name: str, topic: str) -> set[str]:

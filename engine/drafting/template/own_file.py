@@ -6,58 +6,100 @@ from pathlib import Path
 
 from engine.drafting.goods_names import bare_name
 from engine.drafting.items import equipment_types
-from engine.drafting.names import trimmed_name
+from engine.drafting.review import review_wording
+from engine.drafting.rows import _opening as opening_of
 from engine.drafting.template.linking import statements_in
 from engine.drafting.template.model import Equipment, Line, Template, grouped
+from engine.drafting.template.rereading import reread
 from engine.drafting.template.updating import plan_update
 from engine.errors import FanbenError
 from engine.extraction import extract_file
-from engine.extraction.model import Clause, Item
+from engine.extraction.model import Clause, Extraction, Item
 from engine.extraction.parameters import split_proof
+from engine.files import cause_of
 from engine.library.database import Library
 from engine.progress import Progress, no_progress
+from engine.reading.document import Document
 
 _PIECE = re.compile(r"(?:[（(][^（()）]*[)）]|[^，；;。])+")
-_LONGEST_NAME = 14
+_SHORT_DOCUMENT = 300  # paragraphs: a specification, not a whole tender with its boilerplate
+_LEAD_IN = 30  # paragraphs before the first clause, where a goods list names its brands
 
 
 def read_own_template(library: Library, path: Path, type_name: str = "", progress: Progress = no_progress) -> Template:
     """Parameters that past tenders have and the file lacks come as unticked lines. The file is not imported."""
-    document, extraction = extract_file(path, ocr=True, progress=progress, name=path.name)
+    return _compared(library, _template(path, *_read(path, progress), type_name), type_name, progress)
+
+
+def read_for_review(library: Library, path: Path, type_name: str = "", progress: Progress = no_progress) -> Template:
+    """As `read_own_template`, with any text among the requirements that is no requirement but has a finding."""
+    document, extraction = _read(path, progress)
+    template = _template(path, document, extraction, type_name)
+    places = [clause.paragraph for item in extraction.items for clause in item.clauses]
+    paragraphs = document.paragraphs
+    if places and len(paragraphs) > _SHORT_DOCUMENT:
+        paragraphs = paragraphs[max(0, min(places) - _LEAD_IN) : max(places) + 1]
+    texts = (text for each in template.equipment for line in each.lines for text in (line.text, line.proof))
+    quoted = {finding.quote for text in texts for finding in review_wording(text)}
+    others = dict.fromkeys(
+        paragraph.text.strip()
+        for paragraph in paragraphs
+        if any(finding.quote not in quoted for finding in review_wording(paragraph.text))
+    )
+    rest = Equipment("其他文字", "", tuple(Line("", text, own=True) for text in others))
+    template = _compared(library, template, type_name, progress)
+    return replace(template, equipment=(*template.equipment, rest)) if others else template
+
+
+def _read(path: Path, progress: Progress) -> tuple[Document, Extraction]:
+    try:
+        return extract_file(path, progress=progress)
+    except (FanbenError, OSError) as error:
+        cause = cause_of(error) if isinstance(error, OSError) else error
+        raise FanbenError(f"无法读取“{path.name}”：{cause}") from error
+
+
+def _template(path: Path, document: Document, extraction: Extraction, type_name: str) -> Template:
+    if exported := reread(document, path.stem):
+        return exported
     items = [item for item in extraction.items if item.clauses]
     if not items:  # No technical part was recognised, so all of it is taken for one.
         items = [Item("", [Clause(text) for paragraph in document.paragraphs if (text := paragraph.text.strip())])]
     if not items[0].clauses:
         raise FanbenError(f"“{path.name}”中没有文字")
-    types = [found.name for found in equipment_types(library)]
     equipment = []
-    for done, item in enumerate(items):
-        name = item.name or type_name or path.stem
-        progress(done, len(items), f"正在对照历史招标：{name}")
-        lines = grouped(line for clause in item.clauses for line in _lines(clause))
-        each = Equipment(name, type_name or _type_of(name, types), lines, item.quantity, item.unit or "台")
-        equipment.append(replace(plan_update(library, each).equipment, notices=()))
+    for item in items:
+        name, lines = item.name or type_name or path.stem, (line for clause in item.clauses for line in _lines(clause))
+        equipment.append(Equipment(name, name, grouped(lines), item.quantity, item.unit or "台"))
     project = extraction.project_name.value if extraction.project_name else ""
     return Template(path.stem, tuple(equipment), project, edited=True)
 
 
-def _type_of(name: str, types: list[str]) -> str:
-    """商用长龙式洗碗机 is best compared with every 洗碗机. `types` come commonest first."""
-    bare = bare_name(name)
-    endings = (each for each in types if bare.endswith(known := bare_name(each)) and (len(known) > 2 or known == bare))
-    return next(endings, name)
+def _compared(library: Library, template: Template, type_name: str, progress: Progress) -> Template:
+    types = {bare_name(found.name): found.name for found in reversed(equipment_types(library))}
+    rank = {bare: place for place, bare in enumerate(types)}
+    compared = []
+    for done, each in enumerate(template.equipment):
+        status = (done, len(template.equipment), f"正在对照历史招标：{each.name}")
+        # 商用长龙式洗碗机 is best compared with every 洗碗机, but a 控制系统 not with every 系统.
+        bare = bare_name(each.name)
+        endings = [bare[start:] for start in range(max(1, len(bare) - 2)) if bare[start:] in types]
+        commonest = types[max(endings, key=rank.__getitem__)] if endings else each.name
+        wanted = replace(each, type_name=type_name or commonest)
+        update = plan_update(library, wanted, lambda *_: progress(*status))  # noqa: B023 - called at once
+        compared.append(replace(update.equipment, notices=()))
+    return replace(template, equipment=tuple(compared))
 
 
 def _lines(clause: Clause) -> list[Line]:
     """A clause that only lists named values gives a line for each; any other stays whole."""
     requirement, proof = split_proof(clause.text)
+    if not requirement:
+        requirement, proof = clause.text, ""
     pieces = [_named(piece.strip()) for piece in _PIECE.findall(requirement) if piece.strip()]
     if not pieces or not all(pieces):
-        text = requirement or clause.text
-        whole = _named(text) if len(statements_in(text)) == 1 else None
-        pieces = [whole or (_name_of(text), text)]
+        pieces = [(pieces[0] and _named(requirement) if pieces else None) or (_name_of(requirement), requirement)]
     category = " / ".join(clause.components) or clause.category
-    proof = proof if requirement else ""
     return [Line(*piece, category, clause.marker, proof, pinned=True, own=True) for piece in pieces if piece]
 
 
@@ -66,12 +108,13 @@ def _named(text: str) -> tuple[str, str] | None:
     first = next(iter(statements_in(text)), None)
     if not first or not first.parameter.value or not text.startswith(first.parameter.name):
         return None
-    name, colon, rest = text.partition("：" if "：" in text else ":")
-    if not colon or len(name) > len(first.parameter.name) + 10 or first.parameter.value in name:
-        name, rest = first.parameter.name, text[len(first.parameter.name) :]
-    return name.strip(), rest.strip()
+    found = re.match(
+        rf"({re.escape(first.parameter.name)}(?:[（(][^（()）]*[)）](?=[：:]))?)[\s：:]*(.+)", text, re.DOTALL
+    )
+    return (found[1], found[2]) if found else None
 
 
 def _name_of(sentence: str) -> str:
-    topic = next((statement.topic for statement in statements_in(sentence) if statement.topic), "")
-    return topic or trimmed_name(re.split("[，,；;。：:]", sentence)[0][:_LONGEST_NAME] or sentence[:_LONGEST_NAME])
+    return next((statement.topic for statement in statements_in(sentence) if statement.topic), "") or opening_of(
+        sentence
+    )

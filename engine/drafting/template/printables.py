@@ -8,6 +8,11 @@ from engine.drafting.template.model import Equipment, Template
 from engine.errors import FanbenError
 from engine.export.printable import Block, Grid, Heading, Printable, Prose, Span
 
+# An exported template is read back by these words.
+GOODS_HEADERS = ["序号", "货物名称", "数量", "单位"]
+LINE_HEADERS = ["序号", "参数", "要求", "★/▲", "证明材料"]
+PROJECT_LEAD, LEGEND_LEAD, SECTION_TAIL = "项目名称：", "说明：", "技术要求"
+
 
 def template_printable(template: Template) -> Printable:
     goods = [
@@ -16,11 +21,11 @@ def template_printable(template: Template) -> Printable:
     ]
     blocks: list[Block] = [
         Heading("货物清单"),
-        Grid(["序号", "货物名称", "数量", "单位"], goods, (7, 59, 20, 14), (0, 2, 3)),
-        Prose(f"说明：{template.legend}" if template.legend else "", note=True),
+        Grid(GOODS_HEADERS, goods, (7, 59, 20, 14), (0, 2, 3)),
+        Prose(template.legend and LEGEND_LEAD + template.legend, note=True),
     ]
     for equipment in specified(template):
-        blocks.append(Heading(f"{equipment.name}技术要求"))
+        blocks.append(Heading(equipment.name + SECTION_TAIL))
         blocks += [Prose(Span(notice, "blank"), note=True) for notice in equipment.notices]
         sections = [(name, list(lines)) for name, lines in groupby(equipment.numbered(), lambda pair: pair[1].category)]
         for category, lines in sections:
@@ -30,7 +35,7 @@ def template_printable(template: Template) -> Printable:
                 [number, with_blanks(line.name), with_blanks(line.requirement or BLANK), line.marker, line.proof]
                 for number, line in lines
             ]
-            blocks.append(Grid(["序号", "参数", "要求", "★/▲", "证明材料"], rows, (7, 18, 50, 8, 17), (0, 3)))
+            blocks.append(Grid(LINE_HEADERS, rows, (7, 18, 50, 8, 17), (0, 3)))
     return Printable(f"{template.title}技术规格书", blocks, _subtitle(template))
 
 
@@ -65,4 +70,4 @@ def with_blanks(text: str) -> list[Span]:
 
 
 def _subtitle(template: Template) -> str:
-    return template.project and f"项目名称：{template.project}"
+    return template.project and PROJECT_LEAD + template.project
