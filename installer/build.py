@@ -42,6 +42,10 @@ def freeze(*, cuda: bool) -> Path:
     (folder / "THIRD-PARTY-NOTICES.txt").write_text(notices(folder, cuda=cuda), encoding="utf-8")
     shutil.copy(BUILD / "fanben.png", folder)
     if sys.platform == "linux":
+        (folder / "fanben-window").symlink_to("fanben")
+        # Only Python's own: stripping breaks the libraries that wheels have patched.
+        own = [*folder.glob("_internal/libpython*"), *folder.glob("_internal/*/lib-dynload/*.so")]
+        subprocess.run(["strip", "--strip-unneeded", *own], check=True)
         for name in ("fanben.desktop", "add-to-menu.sh"):
             shutil.copy(ROOT / "installer" / "linux" / name, folder)
     return folder

@@ -30,7 +30,7 @@ modules = [
 tablers_datas, binaries, tablers_modules = collect_all("tablers")
 datas += tablers_datas + copy_metadata("pint")
 datas += collect_data_files("rapidocr", includes=["models/*.onnx"])
-datas += collect_data_files("jieba", excludes=["lac_small"])
+datas += collect_data_files("jieba", excludes=["lac_small", "**/*.p"])  # The pickles are for Jython.
 datas += collect_data_files("docx", include_py_files=True)  # It opens templates by way of parts/../templates.
 if CUDA:
     binaries += collect_dynamic_libs("nvidia", search_patterns=["*.dll", "*.so", "*.so.*"])
@@ -45,6 +45,7 @@ analysis = Analysis(
         *("torch", "onnx", "sympy", "huggingface_hub", "safetensors", "onnx_models", "paddle", "jieba.lac_small"),
         *("pytest", "hypothesis", "mypy", "pdfplumber", "pdfminer", "cryptography", "tkinter", "pandas", "matplotlib"),
         *("pip", "setuptools", "pkg_resources", "rich", "pygments", "jinja2", "fsspec", "PySide6.QtNetwork"),
+        *("PIL.AvifImagePlugin", "PIL._avif", "lxml.objectify"),
     ],
 )
 
@@ -62,9 +63,11 @@ def is_used(name):
 
 
 code = PYZ(analysis.pure)
+# Only Windows tells a windowed program from a command. Elsewhere build.py links one to the other.
+has_console = {"fanben": True, "fanben-window": False} if sys.platform == "win32" else {"fanben": True}
 programs = [
     EXE(code, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=ICON, upx=False)
-    for name, console in (("fanben", True), ("fanben-window", False))
+    for name, console in has_console.items()
 ]
 COLLECT(
     *programs,
