@@ -77,7 +77,8 @@ class RequirementIndex:
                     alike = self.alike(parameter.name, row.scope.item)
                     places = self._within([place for place, score in alike if score >= SAME_NAME], row)
                 same_clause = [place for place in places if fold(self.requirements[place].clause) == fold(text)]
-                options += [sorted(set(same_clause or places))] if places else []
+                verbatim = [place for place in same_clause if self.requirements[place].clause == text]
+                options += [sorted(set(verbatim or same_clause or places))] if places else []
         return options
 
     def _within(self, places: list[int], row: Row) -> list[int]:

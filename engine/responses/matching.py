@@ -1,8 +1,8 @@
 """Which of an offer's statements answers which requirement. Each goes to the requirement that it fits best."""
 
-import re
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import lru_cache
 
 from engine.drafting.names import contrasting
 from engine.extraction.model import Parameter
@@ -12,12 +12,11 @@ from engine.extraction.parameters.phrases import plain
 from engine.responses.index import CLOSE_NAME, SAME_NAME, RequirementIndex, likeness, names_of
 from engine.responses.model import Requirement
 from engine.responses.numbers import can_compare
-from engine.responses.statements import Row, Statement, statements_of
+from engine.responses.statements import Row, Statement, read_values, statements_of
 from engine.responses.vocabulary import mentions
 from engine.responses.wording import terms
 from engine.text import fold, jaccard
 
-_FIGURES = re.compile("[0-9]+|不[小大低高少]于|不超过|至少|为")
 _HINT = 0.3  # Names this alike are worth a person's look.
 _IN_QUOTING_ROW = 2.0
 _TIE = 0.02
@@ -30,6 +29,7 @@ class Match:
     name_score: float
     score: float
     doubt: str = ""  # why it may not be the answer
+    shared_by: int = 1  # how many requirements of different clauses it fits equally
 
 
 def match_statements(index: RequirementIndex, rows: list[Row]) -> dict[int, list[Match]]:
@@ -53,15 +53,15 @@ def best_of(matches: list[Match]) -> list[Match]:
     best = matches[0]
     return [
         match
-        for match in matches
+        for rank, match in enumerate(matches)
         if match.score >= best.score - _TIE
+        or (rank < best.shared_by and not match.doubt)  # Requirements that share a name have an answer each.
         or (
             match.name_score >= SAME_NAME
             and not (match.doubt or match.statement.in_passing or match.statement.row.quotes)
             and _same_kind(best.statement.parameter, match.statement.parameter)
             and match.statement.parameter.condition == best.statement.parameter.condition
             and match.statement.row.scope.component == best.statement.row.scope.component
-            and (best.statement.row.quotes or match.name_score >= best.name_score)
         )
     ]
 
@@ -104,8 +104,18 @@ def _match(place: int, requirement: Requirement, statement: Statement, name_scor
     score += 0.25 * (requirement.component == row.scope.component or bool(named_component))
     score += 0.1 * (fold(required.condition) == fold(offered.condition)) - 0.15 * statement.in_passing
     score += 0.1 * jaccard(terms(requirement.clause), terms(row.text_of(statement.line)))
+    score += 0.1 * (_frame(requirement.clause) == _frame(statement.line.text))
     score += 0.05 * (len(required.numbers) == len(offered.numbers)) + 0.05 * (bool(required.unit) == bool(offered.unit))
     return Match(place, statement, name_score, score, doubt)
+
+
+@lru_cache(maxsize=16384)
+def _frame(text: str) -> str:
+    """A clause without its values, which is what stays when a supplier only changes the numbers."""
+    text = split_proof(text)[0]
+    for parameter, in_passing in read_values(text):
+        text = text.replace(parameter.value, "", 1) if parameter.numbers and not in_passing else text
+    return fold(text)
 
 
 def _same_kind(required: Parameter, offered: Parameter) -> bool:
@@ -119,7 +129,9 @@ def _pair_nameless(index: RequirementIndex, row: Row, fits: dict[Statement, list
     placed = {match.place for found in fits.values() for match in found if not match.doubt}
     open_places = [place for place in sorted(row.quotes) if place not in placed]
     loose = [each for each, found in fits.items() if all(match.doubt for match in found)]
-    loose = [each for each in loose if not each.in_passing] or loose
+    loose = [each for each in loose if not each.in_passing] or [
+        each for each in loose if each.parameter.value[0] < "一"
+    ]
 
     def suits(place: int, statement: Statement) -> bool:
         required, offered = index.requirements[place].parameter, statement.parameter
@@ -144,9 +156,11 @@ def _owners(index: RequirementIndex, candidates: list[Match]) -> list[Match]:
     owners = [match for match in candidates if match.score >= best - _TIE]
     requirements = [index.requirements[match.place] for match in owners]
     items = {each.item for each in requirements}
-    one_clause = len({each.clause for each in requirements}) == 1
+    clauses = len({each.clause for each in requirements})
+    for match in owners:
+        match.shared_by = clauses
     same_demand = len({(each.name, each.parameter.value) for each in requirements}) == 1
-    two_limits = one_clause and len({each.name for each in requirements}) == 1  # ≥5.5kW且≤7.5kW
+    two_limits = clauses == 1 and len({each.name for each in requirements}) == 1  # ≥5.5kW且≤7.5kW
     if len(items) > 1 or not (same_demand or two_limits):
         for match in owners:
             match.doubt = match.doubt or (
@@ -163,7 +177,7 @@ def _pair_repeats(index: RequirementIndex, matches: dict[int, list[Match]]) -> N
         if len(tied) > 1 and len({id(statement.line) for statement in tied}) == 1:
             sharing[tied].append(place)
     for tied, places in sharing.items():
-        texts = [split_proof(index.requirements[place].clause)[0] for place in places] + [tied[0].line.text]
-        if len(tied) == len(places) and len({_FIGURES.sub("", fold(text)) for text in texts}) == 1:
+        texts = [index.requirements[place].clause for place in places] + [tied[0].line.text]
+        if len(tied) == len(places) and len(set(map(_frame, texts))) == 1:
             for place, statement in zip(sorted(places), tied, strict=True):
                 matches[place] = [match for match in matches[place] if match.statement is statement]

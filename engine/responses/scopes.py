@@ -37,7 +37,7 @@ class Scopes:
 
     def is_name(self, text: str) -> bool:
         """Whether a line is only the name of an item or a component."""
-        key = fold(subject_of(text)) if len(text) <= 40 else ""
+        key = fold(subject_of(text)) if len(text) <= 120 else ""
         return bool(key) and (key in self._items or key in self._components.get(self.current.item, {}))
 
     def enter(self, heading: Heading) -> None:

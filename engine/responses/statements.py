@@ -61,7 +61,7 @@ def read_rows(entries: Iterable[Heading | Entry], scopes: Scopes) -> list[Row]:
             scopes.enter(entry)
             continue
         lone = entry.stated[0] if len(entry.stated) == 1 and not entry.quoted else None
-        if lone and not entry.label and scopes.is_name(lone.text):
+        if lone and not entry.label and not lone.style.startswith("ARABIC") and scopes.is_name(lone.text):
             scopes.enter(Heading(lone.text, lone.style))
         elif lone and re.fullmatch("(?:货物|设备|产品)名称[:：].+", named := entry.labelled(lone)):
             scopes.enter(Heading(named[5:], "item", names_item=True))

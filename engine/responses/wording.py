@@ -14,6 +14,7 @@ from engine.text import fold
 
 _NEGATION = re.compile("不(?!锈|[低小少高大多]于|超过|同|间断)|无(?!线|级|极|缝|刷|源|功|创|机|菌)|未|非|没")
 _LONGEST_REMARK = 8
+_LIST_MARK = re.compile(r"(?:^|(?<=[;。:]))\s*\(?[0-9]{1,2}\)")
 _NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?")
 
 
@@ -94,7 +95,7 @@ def _phrases(text: str) -> list[str]:
 
 def _figures(text: str) -> Counter[str]:
     """Each number, with its unit if it has one."""
-    text = plain_symbols(text)
+    text = _LIST_MARK.sub(" ", plain_symbols(text))
     figures = Counter(f"{float(number):g}" for number in _NUMBER.findall(text))
     for quantity in find_quantities(text):
         if quantity.unit and quantity.numbers and not quantity.in_words:

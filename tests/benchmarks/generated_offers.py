@@ -88,7 +88,7 @@ def _plan(parameter, chance):
     change = _round(abs(moved[place]) * step) or 1
     if "±" in parameter.tolerance and "%" not in parameter.tolerance:
         change += float(re.search(r"[0-9.]+", parameter.tolerance)[0])
-    if moved[place] == int(moved[place]) and abs(moved[place]) >= 2:
+    if moved[place] == int(moved[place]) and (abs(moved[place]) >= 2 or parameter.unit in "个台套路口块"):
         change = max(1, round(change))
     moved[place] += change if upward else -change
     return ("fails" if failing else "exceeds"), moved
@@ -145,7 +145,7 @@ def _edited(answers, style, chance):
             continue
         number = re.search(r"(?:[≥≤≧≦<>＜＞]|不[低小少高大]于|不超过|至少|[大小]于)?\s*[-+]?[0-9.]+", written)
         simple = len(answer.numbers) == 1 and number and number.start() == 0 and written in text
-        if answer.expected == "missing" or not simple or re.search("以[上下内]|/[0-9]|[0-9]内", written):
+        if answer.expected == "missing" or not simple or re.search("以[上下内]|/[0-9]|[0-9]内|^[0-9]+#", written):
             return _reworded(answers, style, chance)
         before, _, text = text.partition(written)
         gap = " " if before[-1:].isascii() and before[-1:].isalnum() else ""

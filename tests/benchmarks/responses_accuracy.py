@@ -14,6 +14,7 @@ from engine.errors import FanbenError
 from engine.responses.checking import check_files
 from engine.responses.model import Specification
 from engine.responses.specification import read_specification, requirements_of
+from engine.text import fold
 from tests.benchmarks.generated_offers import HELD_OUT, TUNING, plan_answers, write_offer
 
 ITEMS_A_DOCUMENT = 8
@@ -28,9 +29,9 @@ def real_items(data, held_out):
             continue
         items = {}
         for each in requirements:
-            items.setdefault(each.item, {})[each.clause] = None
+            items.setdefault(each.item, {}).setdefault(fold(each.clause), each.clause)
         yield [
-            [requirement for clause in list(clauses)[:60] for requirement in requirements_of(clause, item)]
+            [requirement for clause in list(clauses.values())[:60] for requirement in requirements_of(clause, item)]
             for item, clauses in items.items()
             if item
         ]

@@ -14,7 +14,7 @@ _NOTES = re.compile(r"(?: ?\(_*\))*(?: ?@ ?[^ ,;。]+)?")
 _COLON = re.compile(r":(?!//)(?!(?<=[^A-Za-z0-9][0-9]:)[0-9]{1,2}(?:[长宽比显画屏]|$))")  # not 支持4:3画幅
 _PHRASE = re.compile("[^,;。]{0,120}")
 _CONDITION = re.compile(r"(?<![以小])[时下处后][ :]*$|(?:工况|条件|环境)$")
-_STEEL_GRADE = re.compile(r"(?:[A-Za-z ]{0,4}[0-9]{3} ?#|SUS ?[0-9]{3}) ?$")
+_MATERIAL_GRADE = re.compile(r"(?:[A-Za-z ]{0,4}[0-9]{3} ?#|SUS ?[0-9]{3}|(?:E[0-2]|ENF) ?级) ?$")
 _ALL_BRACKETED = re.compile("[(（][^()（）]*[)）]")
 _LISTED = re.compile("[+、和及] ?$")
 _LONGEST_BARE_NAME = 20
@@ -60,8 +60,8 @@ class Layout:
     def name_before(self, start: int, quantity: Quantity) -> tuple[Name, int]:
         """The name in the words from `start` to a quantity, and where the value begins."""
         end = quantity.start
-        if steel := _STEEL_GRADE.search(self.folded, max(start, end - 12), end):  # 台面采用304#1.5mm…
-            end = steel.start()
+        if grade := _MATERIAL_GRADE.search(self.folded, max(start, end - 12), end):  # 台面采用304#1.5mm…
+            end = grade.start()
         if quantity.shape == "dimensions" and self.text.endswith("长", start, end):  # 长1200*宽600
             end -= 1
         return read_name(self.text[start:end]), end

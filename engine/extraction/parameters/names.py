@@ -11,7 +11,7 @@ LONG_NAME = 13
 _MOST_SMALL_WORDS = 6
 _EDGE = PUNCTUATION + '，；：．=+-*@★▲△☆●■◆·•“”"\u3000\xa0\u200b\u200c'
 _LIST_MARK = re.compile(r"^(?:[①-⑳]|[(（]?[0-9a-z]{1,2}[)）][.、]?|[a-z][.、]|[0-9]{1,2}[、.](?![0-9]))\s*")
-_NOTE = re.compile(r"\(([^()]{1,24})\) ?$")
+_NOTE = re.compile(r"(?:\([^()]{1,24}\) ?){1,3}$")
 _TOLERANCE = re.compile(r"± ?[0-9.]{1,6} ?(?:%|mm)?")
 _SIDES = re.compile(r"\(? ?(?:[长宽高深厚LWHD]度? ?[*×xX] ?){1,2}[长宽高深厚LWHD]度? ?\)?$")
 _CIRCUMSTANCE = re.compile(

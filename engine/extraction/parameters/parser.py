@@ -35,9 +35,8 @@ def passing_values(text: str) -> list[Parameter]:
     reader.read()
     found = []
     for quantity in reader.clause.quantities(0, len(text))[:_MOST_PASSING]:
-        counted = (
-            "\u4e00" <= text[quantity.start - 1] <= "\u9fff" and text[quantity.end : quantity.end + 1] in "，,；;。"
-        )
+        before, after = text[: quantity.start].rstrip()[-1:], text[quantity.end : quantity.end + 1]
+        counted = _CHINESE.match(before) and after in "，,；;。"
         if (quantity.spelling or counted) and not quantity.limit and quantity.start not in reader.filed:
             forced = _Reader(text, stated_at=quantity.start)
             forced.read()

@@ -49,7 +49,7 @@ def _openings() -> re.Pattern[str]:
     return re.compile(
         rf"(?=[-+(±《0-9A-Za-zΦδ第零一二两三四五六七八九十{first_characters}])"  # Skips other text quickly.
         rf"(?:(?P<code>{_CODE})|(?P<limit>{any_of(limits)}){filler}{{0,2}}[ :]{{0,3}}|(?P<grade>{_GRADE})"
-        rf"|(?P<number>(?:(?<![0-9]){PREFIX})?(?:± ?|\+/-|零下|(?<![A-Za-z0-9)])[-+])?[0-9]+(?:\.[0-9]+)?"
+        rf"|(?P<number>(?:(?<![0-9]){PREFIX})?(?:± ?|\+/-|零下|(?<![A-Za-z0-9])[-+])?[0-9]+(?:\.[0-9]+)?"
         r"|\((?=[-+长]?[0-9.]{1,8}[A-Za-z]{0,2} ?[~\-±*×])|[一二两三四五六七八九十]+)"
         r"|[A-Za-z]+(?:[-.]?[0-9]+[A-Za-z]*)*+)"
     )
