@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from engine.extraction.numbering import count_value
+from engine.extraction.sentences import is_measured
 from engine.extraction.vocabulary import mentions, squeeze
 
 _HEADING = re.compile(r"第\s*([一二三四五六七八九十]{1,3}|\d{1,2})\s*(章|部\s*分|篇|卷|册)[\s、：:.．]*(.{0,60})$")
 _NOT_A_TITLE = re.compile(r"[，。；“”\"》]|\.{3}|…|·{3}|\d$|^[）)的中]")
+_ATTACHMENT = re.compile(r"附件\s*[\d一二三四五六七八九十]{0,3}(?:[\s：:、]|技术|$)")
 _LISTING = 3  # this many chapter headings in a row are a table of contents
 
 
@@ -40,7 +42,26 @@ def technical_stretches(lines: Sequence[str]) -> list[range] | None:
             stretches.append(range(chapter.start + 1, end))
         else:
             opener = None
-    return stretches
+    return [stretch for stretch in stretches if _has_substance(lines, stretch)] or _attachments(lines)
+
+
+def _has_substance(lines: Sequence[str], stretch: range) -> bool:
+    """More than a line that says where the requirements are. An empty line stands for a table."""
+    return len(stretch) > 3 or any(not lines[index] or is_measured(lines[index]) for index in stretch)
+
+
+def _attachments(lines: Sequence[str]) -> list[range]:
+    starts = [index for index, line in enumerate(lines) if _ATTACHMENT.match(line) or _HEADING.match(line)]
+    stretches = [range(start + 1, end) for start, end in zip(starts, [*starts[1:], len(lines)], strict=True)]
+    return [
+        stretch
+        for stretch in stretches
+        if _is_specification(lines[stretch.start - 1]) and _has_substance(lines, stretch)
+    ]
+
+
+def _is_specification(heading: str) -> bool:
+    return len(heading) < 40 and mentions("headings.technical", heading) and not _is_procedural(heading)
 
 
 def _is_procedural(title: str) -> bool:
@@ -49,7 +70,11 @@ def _is_procedural(title: str) -> bool:
     technical = [part for part in parts if mentions("headings.technical_chapter", part)]
     if any(not mentions("headings.procedural", part) for part in technical):
         return False
-    return mentions("headings.procedural", title) or "合同" in title or "格式" in title
+    return (
+        mentions("headings.procedural", title)
+        or mentions("headings.notices", title)
+        or bool(re.search("合同|格式", title))
+    )
 
 
 def _headings(lines: Sequence[str]) -> list[Chapter]:

@@ -29,11 +29,15 @@ def find_date(document: Document, project_number: Fact | None) -> tuple[Fact | N
         return fact, "deadline"
     if fact := _cover_date(document.paragraphs):
         return fact, "cover"
+    saved = document.metadata_date
     if project_number and (year := _NUMBER_YEAR.search(project_number.value)):
-        saved = document.metadata_date
-        day = saved if saved and saved.year == int(year[1]) else date(int(year[1]), 1, 1)
-        return Fact(day.isoformat(), project_number.paragraph, project_number.page), "project_number"
-    return (Fact(document.metadata_date.isoformat()), "metadata") if document.metadata_date else (None, None)
+        if not (saved and saved.year == int(year[1])):  # Where they agree, the metadata also knows the day.
+            return Fact(f"{year[1]}-01-01", project_number.paragraph, project_number.page), "project_number"
+    return (Fact(saved.isoformat()), "metadata") if saved else (None, None)
+
+
+def is_date_line(text: str) -> bool:
+    return _MONTH.fullmatch(squeeze(text[:60])) is not None
 
 
 def _deadline(paragraphs: list[Paragraph]) -> Fact | None:

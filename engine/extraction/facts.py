@@ -24,13 +24,13 @@ _ORGANISATION = re.compile(
     r"[\w（）()]{2,40}(?:局|院|校|学|司|心|厅|委|处|所|站|馆|队|厂|团|会|府|室|园|部|行|矿)[)）]?"
 )
 _MONEY = re.compile(r"(\d[\d,，]*(?:\.\d+)?)\s?(万?元)?")
-_FRONT = 700  # paragraphs; later mentions are in blank forms
+_FRONT = 900  # paragraphs; later mentions are in blank forms
 _COVER = 15
 
 
 def project_name(document: Document) -> Fact | None:
     for value, paragraph, _ in _values(document, _NAME):
-        if 4 <= len(value) <= 90 and not re.search("[：:_]|详见|编号|^[（(]|金额|预算", value):
+        if 4 <= len(value) <= 90 and not re.search("[：:_]|^详?见|编号|^[（(]|金额|预算", value):
             return _fact(value.rstrip("。；;"), paragraph)
     cover = [paragraph for paragraph in document.paragraphs[:_COVER] if 6 <= len(paragraph.text) <= 70]
     title = next((one for one in cover if bare(one.text).endswith(("项目", "工程", "采购"))), None)
@@ -54,9 +54,10 @@ def buyer(document: Document) -> Fact | None:
 
 def budget(document: Document) -> Fact | None:
     for value, paragraph, label in _values(document, _BUDGET):
-        if (money := _MONEY.search(value[:50])) and (
-            unit := money[2] or label[1] or "元" * bool(re.search("[¥￥]", value))
-        ):
+        if not (money := _MONEY.search(value[:50])):
+            continue
+        unit = money[2] or ("元" if re.search("[¥￥]", value) else label[1])
+        if unit and (money[2] or len(money[1]) > 3):  # A bare 1 after a header is the next row's number.
             return _fact(money[1] + unit, paragraph)
     return None
 

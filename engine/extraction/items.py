@@ -3,16 +3,32 @@
 import re
 from dataclasses import dataclass, replace
 
+from engine.extraction.catalogue import Catalogue
 from engine.extraction.clauses import make_clause
-from engine.extraction.goods import Entry, GoodsList, is_parts_list
+from engine.extraction.evidence import (
+    are_dealings,
+    are_goods,
+    are_named_goods,
+    are_parameters,
+    are_sections,
+    describe_goods,
+)
+from engine.extraction.goods import is_parts_list
 from engine.extraction.lines import Kind, Line
 from engine.extraction.model import Item
-from engine.extraction.sentences import is_about_dealings, is_measured, is_named_value, is_never_requirement
-from engine.extraction.titles import Scope, Title, bare, is_collective, names_goods, read_title
+from engine.extraction.sentences import (
+    is_about_dealings,
+    is_about_parties,
+    is_bare_value,
+    is_measured,
+    is_never_requirement,
+    is_note,
+)
+from engine.extraction.titles import Scope, Title, bare, is_collective, names_attribute, names_goods, read_title
 from engine.extraction.vocabulary import phrases
 from engine.text import fold
 
-_CELL_NAMES = (Kind.GOODS, Kind.NAME, Kind.PART)
+_LEADING_NAME = re.compile(r"([^，,。；;：:]{2,30})[：:]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,154 +42,179 @@ class Place:
     category: str = ""
     marker: str = ""
     lists_parts: bool = False
+    among_goods: bool = False  # the headings beside this one name goods
 
 
-class ItemCollector:
-    def __init__(self, goods: GoodsList, subject: str, fallback_name: str) -> None:
-        """`subject` is the one piece of goods that the document is about, if there is one."""
-        self._goods = goods
-        self._items: list[Item] = []
-        self._listed: dict[str, Item] = {}
-        self._subject = self._item(subject) if subject else None
-        self._loose = self._subject or Item(fallback_name)
-
-    def items(self) -> list[Item]:
-        return [item for item in (*self._items, *([] if self._subject else [self._loose])) if item.clauses]
+class Walker:
+    def __init__(self, catalogue: Catalogue) -> None:
+        self._catalogue = catalogue
+        self._goods = catalogue.goods
 
     def walk(self, lines: list[Line], place: Place) -> None:
-        dealings = _is_mostly_dealings(lines)
+        dealings = are_dealings(lines) and not (place.in_row and len(lines) < 3)
+        place = replace(place, among_goods=are_named_goods(lines))
         for line in lines:
-            title = None if line.kind is Kind.TABLE else read_title(line.text)
             if line.kind is Kind.TABLE:
-                if not (line.repeats and self.items()):
+                if not (line.repeats and self._catalogue.items()):
                     self.walk(line.children, replace(place, reading=place.reading or line.technical))
-            elif title and title.declares and not line.children:
+                continue
+            title = read_title(line.text)
+            if title and title.declares and not line.children:
                 place = self._enter_goods(line, title, replace(place, items=(), components=()))
-            elif line.children and (title or line.kind in _CELL_NAMES or line.kind is Kind.LABEL):
+            elif line.children and (
+                line.is_name or line.kind is Kind.LABEL or (title and not _states_figure(line, title))
+            ):
                 self._enter(line, title or Title(line.text, line.text, Scope.NEUTRAL), place)
             else:
-                kept = place.reading and self._take(line, title, place, dealings)
-                if line.children:
-                    below = replace(place, marker=_inherited(line, place))
-                    self.walk(
-                        line.children,
-                        below if kept or not place.reading or not dealings else replace(below, reading=False),
-                    )
+                self._read_statement(line, title, place, dealings)
 
     def _enter(self, line: Line, title: Title, place: Place) -> None:
         if self._is_goods(line, title, place):
-            listed = title.declares or self._goods.find(title.name) is not None
-            opens = title.scope is Scope.TECHNICAL or _is_mostly_parameters(line.children)
-            place = self._enter_goods(line, title, replace(place, reading=place.reading or opens or listed))
+            listed = title.declares or (not line.is_name and self._goods.find(title.name) is not None)
+            opens = (
+                listed
+                or title.scope is Scope.TECHNICAL
+                or bool(title.quantity)
+                or are_parameters(line.children, least=2)
+            )
+            place = self._enter_goods(line, title, replace(place, reading=place.reading or opens))
         elif title.scope is Scope.PROCEDURAL and not place.in_row:
             return
-        elif title.scope is Scope.ASIDE and not _is_mostly_parameters(line.children):
+        elif title.scope is Scope.ASIDE and not are_parameters(line.children, least=2 - place.in_row):
             place = replace(place, reading=False)
         else:
             reading = place.reading or title.scope is Scope.TECHNICAL
-            category = title.text if title.name or not place.category or is_parts_list(title.text) else place.category
-            place = replace(place, reading=reading, category=category, marker=_inherited(line, place))
-        self.walk(line.children, replace(place, lists_parts=place.lists_parts or is_parts_list(title.text)))
+            place = replace(place, reading=reading, category=title.text, marker=_inherited(line, place))
+        lists_parts = place.lists_parts or is_parts_list(title.text)
+
+        self.walk(line.children, replace(place, lists_parts=lists_parts))
 
     def _is_goods(self, line: Line, title: Title, place: Place) -> bool:
         name = title.name
+        if _is_group(line, name):
+            return False
         if title.declares or self._goods.find(line.text) or self._goods.find(name):
             return True
         if not name or (line.kind is not Kind.GOODS and bare(name) in phrases("goods.whole")):
             return False
-        if line.kind in _CELL_NAMES:
+        if line.is_name:
             return names_goods(name) or not title.is_topic
-        if title.scope in (Scope.ASIDE, Scope.PROCEDURAL) or name.startswith(("所有", "其他", "其它", "各")):
+        if name.startswith(("所有", "其他", "其它", "各")) or re.search("[、和及与]", bare(name)[1:]):
             return False
-        if not place.items and not self._subject and _heads_goods(line) and is_collective(name):
+        is_free = not place.items and not self._catalogue.subject
+        if not names_goods(name):
+            if (
+                title.scope is not Scope.NEUTRAL
+                or title.is_topic
+                or names_attribute(name)
+                or is_collective(name)
+                or is_parts_list(name)
+            ):
+                return False
+            return place.among_goods or (
+                is_free
+                and place.reading
+                and not line.is_name
+                and describe_goods(line.children)
+                and not are_goods(line.children)
+            )
+        if is_collective(name) and (title.text.endswith("条件") or (is_free and are_goods(line.children))):
             return False
-        return names_goods(name) or bool(title.quantity)
+        return not (is_free and place.lists_parts) or is_parts_list(title.text) or describe_goods(line.children)
 
     def _enter_goods(self, line: Line, title: Title, place: Place) -> Place:
-        name = line.text if line.kind in _CELL_NAMES and not title.is_topic else title.name
-        category = title.text[len(name) :].strip("的 ")
-        marker = "" if line.kind in _CELL_NAMES else _inherited(line, place)
-        place = replace(place, category=category, marker=marker)
-        current = place.items[0] if place.items else self._subject
-        entry = self._goods.find(name)
-        if (
-            current
-            and not (line.kind is Kind.GOODS and entry and entry.name != current.name)
-            and self._is_same(name, current, place)
-        ):
-            if fold(name) != fold(current.name) and name not in current.aliases and not place.components:
-                current.aliases.append(name)
-            return replace(place, items=place.items or (current,))
-        if current and self._is_component(line, title, entry, place):
-            return replace(place, items=place.items or (current,), components=(*place.components, name))
-        items = tuple(self._item(other.name) for other in self._goods.find_each(name) if not entry)
-        if not items:
-            item = self._item(name)
-            if line.quantity or title.quantity:
-                item.quantity, item.unit = line.quantity or title.quantity, line.unit or title.unit
-            items = (item,)
-        return replace(place, items=items, components=(), in_row=line.kind in _CELL_NAMES)
-
-    def _is_same(self, name: str, current: Item, place: Place) -> bool:
-        """开关柜 and 开关柜本体 under 35kV高压开关柜 are the item itself."""
-        short = fold(re.sub("(?<=..)(?:本体|整机)$", "", bare(name)))
-        whole = fold(bare(place.components[-1] if place.components else current.name))
-        entry = self._goods.find(name)
-        if entry and entry is not self._goods.find(current.name):
-            return False
-        return whole.endswith(short) or (not place.items and short.endswith(whole))
-
-    def _is_component(self, line: Line, title: Title, entry: Entry | None, place: Place) -> bool:
-        if line.kind is Kind.GOODS:
-            return place.in_row and bool(line.number) and not entry
-        if place.in_row:
-            return True
-        return (
-            not entry
-            and not title.declares
-            and not (line.kind is Kind.NAME and line.quantity and not place.lists_parts and not self._subject)
+        whole_cell = line.is_name and (not title.is_topic or self._goods.find(line.text))
+        name = line.text if whole_cell and not title.declares else title.name
+        marker = "" if line.is_name else _inherited(line, place)
+        place = replace(place, category=title.text[len(name) :].strip("的 "), marker=marker)
+        if current := place.items[0] if place.items else self._catalogue.subject:
+            inside = replace(place, items=place.items or (current,))
+            if self._is_same(name, current, line, place):
+                if fold(name) != fold(current.name) and name not in current.aliases and not place.components:
+                    current.aliases.append(name)
+                return replace(inside, in_row=place.in_row or line.is_name)
+            if self._is_component(line, title, name, place):
+                return replace(inside, components=(*place.components, name))
+        items = self._catalogue.items_named(name)
+        if line.quantity or title.quantity:
+            items[0].quantity, items[0].unit = line.quantity or title.quantity, line.unit or title.unit
+        return replace(
+            place, items=items, components=(), in_row=line.is_name, lists_parts=place.lists_parts and not line.is_name
         )
 
-    def _item(self, name: str) -> Item:
-        """Goods that the list names once are one item, wherever the document returns to them."""
-        entry = self._goods.find(name)
-        if entry and not entry.repeats and entry.name in self._listed:
-            return self._listed[entry.name]
-        item = Item(name)
-        if entry:
-            item.quantity, item.unit = entry.quantity, entry.unit
-            item.aliases = [entry.name] if fold(entry.name) != fold(name) else []
-            self._listed[entry.name] = item
-        self._items.append(item)
-        return item
+    def _is_same(self, name: str, current: Item, line: Line, place: Place) -> bool:
+        if line.kind is Kind.GOODS and (entry := self._goods.find(name)) and entry.repeats:
+            return False
+        if self._catalogue.is_short_for(name, place.components[-1] if place.components else current.name):
+            return True
+        return not place.items and not line.is_name and self._catalogue.is_short_for(current.name, name)
 
-    def _take(self, line: Line, title: Title | None, place: Place, dealings: bool) -> bool:
-        text = line.text
-        if line.kind in _CELL_NAMES or line.kind is Kind.LABEL:
-            if line.quantity and place.lists_parts and (place.items or self._subject):
-                text = f"{text} {line.quantity}{line.unit}"
-            elif title or line.kind is not Kind.LABEL:
-                return False
-        elif title and _is_empty_heading(line, title):
+    def _is_component(self, line: Line, title: Title, name: str, place: Place) -> bool:
+        if line.kind is Kind.GOODS:
+            return place.in_row and line.number is not None and len(line.number.values) > 1
+        if place.in_row:
+            return True
+        if line.kind is Kind.NAME and line.quantity and not place.lists_parts and not self._catalogue.subject:
             return False
-        if is_never_requirement(text):
+        return not title.declares and not self._goods.find(name)
+
+    def _read_statement(self, line: Line, title: Title | None, place: Place, dealings: bool) -> None:
+        if not title:
+            place = self._enter_leading_name(line, place)
+        text = self._clause_text(line, title, place) if place.reading else ""
+        kept = bool(text) and self._is_requirement(text, place, dealings)
+        if kept:
+            for item, components in self._owners(line, place):
+                item.clauses.append(make_clause(line, text, line.marker or place.marker, place.category, components))
+        if line.children:
+            reading = place.reading and (kept or not is_note(line.text))
+            self.walk(line.children, replace(place, reading=reading, marker=_inherited(line, place)))
+
+    def _enter_leading_name(self, line: Line, place: Place) -> Place:
+        """塑壳断路器：分断能力≥50kA names its goods, where goods or parts are being listed."""
+        found = None if place.in_row or line.kind is Kind.VALUE else _LEADING_NAME.match(line.text)
+        if not found or not (title := read_title(found[1])):
+            return place
+        rest = line.text[found.end() :]
+        described = bool(line.children) or (is_measured(rest) and re.search("[，,；;].", rest) is not None)
+        if self._goods.find(title.name):
+            names_them = not place.items and (described or is_measured(rest))
+        elif place.items or self._catalogue.subject:
+            is_part = bool(line.children) or (is_parts_list(place.category) and not is_bare_value(rest))
+            names_them = is_part and names_goods(title.name)
+        else:
+            names_them = described and names_goods(title.name)
+        if names_them and self._is_goods(line, title, place):
+            return self._enter_goods(line, title, replace(place, reading=place.reading or bool(title.quantity)))
+        return place
+
+    def _clause_text(self, line: Line, title: Title | None, place: Place) -> str:
+        """Nothing for a name or a heading that has nothing under it."""
+        if line.is_name or line.kind is Kind.LABEL:
+            if line.quantity and place.lists_parts and (place.items or self._catalogue.subject):
+                return f"{line.text} {line.quantity}{line.unit}"
+            return "" if title or line.is_name else line.text
+        return "" if title and _is_empty_heading(line, title) else line.text
+
+    def _is_requirement(self, text: str, place: Place, dealings: bool) -> bool:
+        """In the list of named goods, even a line about their warranty is one of their clauses."""
+        if is_never_requirement(text) or (dealings and (is_about_parties(text) or not is_measured(text))):
             return False
-        if dealings and not (is_measured(text) and not is_about_dealings(text)):
-            return False
-        if not place.items:
-            technical = is_measured(text) or (is_named_value(text) and len(text) < 60)
-            if is_about_dealings(text) or not (technical or self._subject):
-                return False
-        for item, components in self._owners(line, place):
-            item.clauses.append(make_clause(line, text, line.marker or place.marker, place.category, components))
-        return True
+        return bool(place.items) or not is_about_dealings(text)
 
     def _owners(self, line: Line, place: Place) -> list[tuple[Item, list[str]]]:
         variants = line.variants
         if variants and not place.in_row and all(map(self._goods.find, variants)):
-            return [(self._item(name), list(place.components)) for name in variants]
+            return [(self._catalogue.item(name), list(place.components)) for name in variants]
         components = [*place.components, *variants] if len(variants) == 1 else place.components
-        return [(item, list(components)) for item in place.items or (self._loose,)]
+        return [(item, list(components)) for item in place.items or (self._catalogue.default,)]
+
+
+def _is_group(line: Line, name: str) -> bool:
+    """厨房设备 over a list of goods, or over a whole specification, is no item."""
+    if not is_collective(name) or bare(name).endswith("系统"):
+        return False
+    return are_goods(line.children) or (not line.is_name and line.number is None and are_sections(line.children))
 
 
 def _inherited(line: Line, place: Place) -> str:
@@ -183,43 +224,21 @@ def _inherited(line: Line, place: Place) -> str:
     return place.marker
 
 
+def _states_figure(line: Line, title: Title) -> bool:
+    """壁厚3mm is a clause, even with lines under it."""
+    is_heading = title.is_topic or names_goods(title.name) or line.text.endswith(("：", ":")) or line.stands_out
+    return (
+        not is_heading
+        and any(character.isdigit() for character in bare(title.text)[1:])
+        and not line.children[0].number
+    )
+
+
 def _is_empty_heading(line: Line, title: Title) -> bool:
-    if line.text.endswith(("：", ":")) or not title.name:
+    if title.quantity:
+        return False
+    if line.text.endswith(("：", ":", "】")) or not title.name:
         return True
     if any(character.isdigit() for character in title.text):
         return False
     return title.scope is Scope.TECHNICAL or (title.is_topic and line.stands_out and len(title.text) < 10)
-
-
-def _heads_goods(line: Line) -> bool:
-    """Whether everything under a heading is itself goods."""
-    return all(
-        _heads_goods(child)
-        if child.kind is Kind.TABLE
-        else child.kind in _CELL_NAMES or bool(child.children) and _names_goods(child)
-        for child in line.children
-    )
-
-
-def _names_goods(line: Line) -> bool:
-    title = read_title(line.text)
-    return title is not None and names_goods(title.name)
-
-
-def _leaves(lines: list[Line]) -> list[str]:
-    return [
-        line.text
-        for line in lines
-        if line.kind in (Kind.TEXT, Kind.VALUE) and not (line.children and read_title(line.text))
-    ]
-
-
-def _is_mostly_dealings(lines: list[Line]) -> bool:
-    texts = _leaves(lines)
-    return 2 * sum(map(is_about_dealings, texts)) > len(texts) > 0 and 3 * sum(map(is_measured, texts)) <= len(texts)
-
-
-def _is_mostly_parameters(lines: list[Line]) -> bool:
-    texts = _leaves(lines)
-    measured = sum(is_measured(text) and not is_about_dealings(text) for text in texts)
-    return measured > 0 and 2 * measured >= len(texts) and not any(map(is_about_dealings, texts[:2]))

@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from itertools import pairwise
 from typing import NamedTuple
 
-from engine.extraction.numbering import Number, read_leads, readings
-from engine.extraction.sentences import is_named_value
-from engine.extraction.titles import read_title
+from engine.extraction.numbering import Number, Style, read_leads, readings
+from engine.extraction.run_on import cuts
+from engine.extraction.sentences import is_bare_value, is_named_value
+from engine.extraction.titles import heading_names_goods, names_attribute, read_title
+from engine.extraction.vocabulary import squeeze
 from engine.reading.document import Paragraph
 
 
@@ -45,7 +48,13 @@ class Line:
     repeats: bool = False  # a table for the bidder's deviations
 
     @property
+    def is_name(self) -> bool:
+        return self.kind in (Kind.GOODS, Kind.NAME, Kind.PART)
+
+    @property
     def stands_out(self) -> bool:
+        if self.text.startswith("【"):
+            return True
         paragraph = self.spans[0].paragraph if self.spans else None
         return bool(paragraph and (paragraph.bold or paragraph.centered or paragraph.outline_level is not None))
 
@@ -55,8 +64,11 @@ class Line:
         return Line(self.text[start:end], [Span(paragraph, offset + start, offset + end)])
 
 
-_BREAK = re.compile(r"(?<=[\s；;。])(?=[★▲*]?\s?(?:[（(]?\d{1,2}[.．、)）]|[a-z][.)）])|[★▲](?![”\"号项条的]))")
 _TRAILING_MARKER = re.compile(r"(?:[（(【]([★▲☆△※*#])[)）】]|([★▲]))[\s；;。]{0,3}$")
+_PROOF = re.compile(r"[（(]?(?:投标时|投标文件中)(?:同时|[须需应])*提供")
+_PAGE_NUMBER = re.compile(r"[\s\u4e00-\u9fff)）.…·]-?\s?(?:\d{1,3}|[IVXⅠ-Ⅻ]{1,4})\s?-?$")
+_CHAPTER = re.compile(r"第\s?[一二三四五六七八九十\d]{1,3}\s?章")
+_LEADER = re.compile(r"[.…·]{4}[\s-]*\d{1,3}[\s-]*$")
 _FULL_STOPS = ("。", "；", ";", "！", "：", ":")
 _WRAP_LENGTH = 18  # A shorter line was ended on purpose.
 
@@ -67,21 +79,50 @@ def line_of(paragraph: Paragraph) -> Line:
 
 def tidy(lines: list[Line]) -> list[Line]:
     """One line for each clause or heading, with its number and marker taken off."""
-    lines = [piece for line in lines for piece in _split_run_on(line)]
+    lines = [piece for line in _without_contents(lines) for piece in _split_run_on(line)]
     texts = [line for line in lines if line.kind is Kind.TEXT]
     for line, lead in zip(texts, read_leads([line.text for line in texts]), strict=True):
         if not (line.numbered_by_cell and lead.number and lead.weight < 1):
             _take_lead(line, lead.number, lead.marker, lead.end)
     tidied: list[Line] = []
     for line in lines:
-        if tidied and _is_wrap(tidied[-1], line):
+        if tidied and _is_value_of(tidied[-1], line):
+            tidied[-1].text = tidied[-1].text.rstrip("：: ") + "："
+            _append(tidied[-1], line)
+        elif tidied and _is_wrap(tidied[-1], line):
             _append(tidied[-1], line)
         else:
             tidied.append(line)
     return [line for line in tidied if line.text or line.body or line.kind is not Kind.TEXT]
 
 
+def _without_contents(lines: list[Line]) -> Iterator[Line]:
+    """Leave out a table of contents: entries that end in page numbers, or chapter after chapter."""
+    listing = False
+    chapters = [False, *(bool(_CHAPTER.match(line.text)) for line in lines), False, False]
+    for index, line in enumerate(lines):
+        if line.kind is Kind.TEXT:
+            end = line.text[-12:]
+            listing = squeeze(line.text[:8]) in ("目录", "目次") or (listing and bool(_PAGE_NUMBER.search(end)))
+            in_run = chapters[index + 1] and (
+                chapters[index + 2] or (chapters[index] and _follows(lines[index - 1], line))
+            )
+            if listing or in_run or _LEADER.search(end):
+                continue
+        yield line
+
+
+def _follows(previous: Line, line: Line) -> bool:
+    before, number = readings(previous.text)[0].number, readings(line.text)[0].number
+    return before is not None and before.shifted(1) == number and before.values > (2,)
+
+
 def _take_lead(line: Line, number: Number | None, marker: str, end: int) -> None:
+    if number and number.style is Style.LOT:
+        if line.text[:end].rstrip().endswith(("：", ":")) and not heading_names_goods(line.text[end:]):
+            number = None  # 采购包1： says which lot an answer is for, and heads nothing.
+        elif end == len(line.text):
+            end = 0
     line.number = number or line.number
     line.marker = marker or line.marker
     line.text = line.text[end:].rstrip()
@@ -92,31 +133,19 @@ def _take_lead(line: Line, number: Number | None, marker: str, end: int) -> None
         line.text = line.text[: trailing.start()].rstrip()
 
 
-def _split_run_on(line: Line) -> Iterator[Line]:
-    """Cut where the next number of the line's own list, or a marker, starts another clause."""
-    cuts = [0]
-    if line.kind is Kind.TEXT and (breaks := [found.start() for found in _BREAK.finditer(line.text)]):
-        first = readings(line.text)[0]
-        current = first.number
-        for position in breaks:
-            leads = readings(line.text[position : position + 24])
-            if position <= first.end or position + leads[0].end >= len(line.text):
-                continue
-            lead = next((lead for lead in leads if current and lead.number == current.shifted(1)), None)
-            if lead and (lead.weight >= 1 or lead.marker):
-                current = lead.number
-            elif not (line.text[position] in "★▲" and position > cuts[-1] + 8):
-                continue
-            if position > cuts[-1] + 2:
-                cuts.append(position)
-    if len(cuts) == 1:
-        yield line
-        return
-    for start, end in zip(cuts, [*cuts[1:], len(line.text)], strict=True):
-        piece = line.part(start, end)
-        if start == 0:
-            piece.number, piece.marker, piece.numbered_by_cell = line.number, line.marker, line.numbered_by_cell
-        yield piece
+def _split_run_on(line: Line) -> list[Line]:
+    if line.kind is not Kind.TEXT or not (offsets := cuts(line.text)):
+        return [line]
+    first, *rest = (line.part(start, end) for start, end in pairwise([0, *offsets, len(line.text)]))
+    return [replace(line, text=first.text, spans=first.spans), *rest]
+
+
+def _is_value_of(previous: Line, line: Line) -> bool:
+    """A property's name on one line and its value on the next."""
+    if previous.kind is not Kind.TEXT or line.kind is not Kind.TEXT or line.number or not is_bare_value(line.text):
+        return False
+    title = read_title(previous.text)
+    return title is not None and not title.is_topic and names_attribute(title.name)
 
 
 def _is_wrap(previous: Line, line: Line) -> bool:
@@ -124,9 +153,11 @@ def _is_wrap(previous: Line, line: Line) -> bool:
     if previous.kind is not Kind.TEXT or line.kind is not Kind.TEXT or line.number:
         return False
     if not previous.text:
-        return True  # a number or marker on a line of its own
-    if line.marker or not line.text:
+        return bool(previous.number or previous.marker)  # a number or marker on a line of its own
+    if line.marker or not line.text or line.text[0] == "【":
         return False
+    if _PROOF.match(line.text) and not read_title(previous.text):
+        return True
     tail = previous.text[-120:]
     if tail.count("（") + tail.count("(") > tail.count("）") + tail.count(")") and re.match(r"[^（(]*[)）]", line.text):
         return True

@@ -3,22 +3,24 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from enum import IntEnum
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 
 class Style(IntEnum):
     """Kinds of number, in the order in which Chinese documents usually nest them."""
 
-    CHAPTER = 0  # 第一章
-    LOT = 1  # 第一包, 包1, 品目二
-    CHINESE = 2  # 一、
-    CHINESE_BRACKETED = 3  # （一）
-    ARABIC = 4  # 1.  1、  1.2.3
-    BRACKETED = 5  # （1）
-    HALF_BRACKETED = 6  # 1）
-    CIRCLED = 7  # ①
-    LETTER = 8  # a.  (a)
+    PART = auto()  # 第一部分, 第一卷
+    CHAPTER = auto()  # 第一章
+    SECTION = auto()  # 第一节
+    LOT = auto()  # 第一包, 包1, 品目二
+    CHINESE = auto()  # 一、
+    CHINESE_BRACKETED = auto()  # （一）
+    ARABIC = auto()  # 1.  1、  1.2.3
+    BRACKETED = auto()  # （1）
+    HALF_BRACKETED = auto()  # 1）
+    CIRCLED = auto()  # ①
+    LETTER = auto()  # a.  (a)
 
 
 class Number(NamedTuple):
@@ -46,9 +48,13 @@ _BULLET = re.compile(rf"(?:[{_BULLETS}]|[-–—]{{1,2}}(?![\d.]|\s?\d+\s?[℃°
 _CHINESE = "[一二三四五六七八九十]{1,3}"
 _COUNT = rf"(\d{{1,2}}|{_CHINESE})"
 _PLAIN_FORMS = [
-    (Style.CHAPTER, rf"第\s?{_COUNT}\s?(?:章|部分|篇|节|卷|册)"),
+    (Style.PART, rf"第\s?{_COUNT}\s?(?:部分|篇|卷|册)"),
+    (Style.CHAPTER, rf"第\s?{_COUNT}\s?章"),
+    (Style.SECTION, rf"第\s?{_COUNT}\s?节"),
     (Style.LOT, rf"第\s?{_COUNT}\s?(?:包|标段|标项)"),
-    (Style.LOT, rf"(?:采购包|合同包|标段|标项|品目|包)\s?{_COUNT}(?=[\s:：、（(]|$)"),
+    (Style.LOT, rf"(?:采购包|合同包|标段|标项|品目号?)\s?(?:\d{{1,2}}-)?{_COUNT}(?!\d)"),
+    (Style.LOT, rf"(?:包|设备|货物|产品)\s?{_COUNT}(?=[\s:：、]|$)"),
+    (Style.LOT, r"([A-Z]|\d{1,2})\s?(?:包|标段)(?=[\s:：、]|$)"),
     (Style.CHINESE, rf"({_CHINESE})(?:\s?[、.．，]|\s|$)"),
     (Style.CHINESE_BRACKETED, rf"[（(]\s?({_CHINESE})\s?[)）]"),
     (Style.BRACKETED, r"[（(]\s?(\d{1,3})\s?[)）]"),
@@ -113,7 +119,7 @@ def _numbers(text: str, start: int) -> list[tuple[Number, int, float]]:
         if delimiter := _DELIMITER.match(text, end):
             end, weight = delimiter.end(), 3.0
         elif _UNIT.match(text, end) and not (text[end : end + 1].isspace() and text[end + 1 : end + 2].isdigit()):
-            weight = -1.5 if len(values) > 2 else -2.5
+            weight = -1.25 if len(values) > 2 or text[end].isspace() else -2.5
         elif len(values) > 1:
             weight = 1 if len(values) > 2 or values[0] < 30 else -0.5
         else:
@@ -134,18 +140,24 @@ def read_leads(texts: Sequence[str]) -> list[Lead]:
     numbered = [index for index, leads in enumerate(options) if len(leads) > 1]
     chosen = [leads[-1] for leads in options]
     expected: dict[tuple[Style, int], set[Number]] = {}
+    current: dict[tuple[Style, int], Number] = {}
     for place, index in enumerate(numbered):
         leads = options[index]
         best = leads[0]
         if len(leads) > 2 or best.weight < 1:
             coming = {lead.number for i in numbered[place + 1 : place + 1 + _LOOK_AHEAD] for lead in options[i]}
             wanted = set().union(*expected.values())
+            coming -= {number.shifted(1) for number in current.values()} if len(leads) > 2 else set()
             best = max(reversed(leads), key=lambda lead: _fit(lead, wanted, coming))
         chosen[index] = best
         if best.number:
             style, values = best.number
             for depth in range(len(values) + 1, 9):
                 expected.pop((style, depth), None)
+                current.pop((style, depth), None)
+            current[style, len(values)] = best.number
+            for followers in expected.values():
+                followers.discard(best.number)
             expected[style, len(values)] = _followers(best.number)
     return chosen
 

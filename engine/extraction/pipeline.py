@@ -1,22 +1,30 @@
 """The stages of extraction, in order."""
 
 import re
+from itertools import takewhile
 from pathlib import PurePath
 
 from engine.extraction import facts
+from engine.extraction.catalogue import Catalogue
 from engine.extraction.chapters import technical_stretches
-from engine.extraction.dates import find_date
-from engine.extraction.goods import GoodsList, goods_in, read_goods_list, subject_of_titles
-from engine.extraction.items import ItemCollector, Place
+from engine.extraction.dates import find_date, is_date_line
+from engine.extraction.evidence import statements
+from engine.extraction.goods import read_goods_list
+from engine.extraction.items import Place, Walker
 from engine.extraction.lines import Line
 from engine.extraction.model import Extraction, Item
+from engine.extraction.numbering import readings
 from engine.extraction.outline import outline
-from engine.extraction.sentences import is_measured, is_never_requirement
+from engine.extraction.sentences import is_about_parties, is_measured
+from engine.extraction.subject import find_subject, goods_in, subject_of_titles
 from engine.extraction.tables.rows import lines_of
-from engine.extraction.titles import Scope, is_collective, read_title
+from engine.extraction.titles import Scope, read_title
+from engine.extraction.vocabulary import squeeze
 from engine.reading.document import Block, Document, Paragraph
 
 UNNAMED = "未命名货物"
+_OWNER = re.compile("(?:公司|集团|[院厂局矿]|项目|工程)$")
+_MEASURED_SHARE = 0.15
 _OPENING = 40  # paragraphs in which a specification says what it is about
 
 
@@ -25,7 +33,7 @@ def extract(document: Document, name: str | None = None) -> Extraction:
     date, source = find_date(document, number)
     names = [project.value if project else "", _file_title(name or "")]
     return Extraction(
-        items=_items(document, [name for name in names if name]),
+        items=_items(document.blocks, [name for name in names if name]),
         date=date,
         date_source=source,
         project_name=project,
@@ -36,58 +44,46 @@ def extract(document: Document, name: str | None = None) -> Extraction:
     )
 
 
-def _items(document: Document, names: list[str]) -> list[Item]:
-    blocks = document.blocks
+def _items(blocks: list[Block], names: list[str]) -> list[Item]:
     stretches = technical_stretches([block.text if isinstance(block, Paragraph) else "" for block in blocks])
-    if stretches:
-        parts = [blocks[stretch.start : stretch.stop] for stretch in stretches]
-        return _collect(document, parts, names, reading=True)
-    return _collect(document, [blocks], names, reading=stretches is None and _is_specification(document))
+    parts = [blocks[stretch.start : stretch.stop] for stretch in stretches or []] or [_without_cover(blocks)]
+    outlines = [outline(lines_of(part)) for part in parts]
+    lines = [line for part in outlines for line in part]
+    titled = subject_of_titles(
+        block.text for part in (blocks, *parts) for block in part[:_OPENING] if isinstance(block, Paragraph)
+    )
+    goods = read_goods_list(lines)
+    fallback_name = next(filter(None, [*map(goods_in, names), *names]), UNNAMED)
+    catalogue = Catalogue(goods, find_subject(goods, titled, names, lines), fallback_name)
+    reading = bool(titled) or _is_specification(blocks, lines) if stretches is None else bool(stretches)
+    for part in outlines:
+        Walker(catalogue).walk(part, Place(reading))
+    return catalogue.items()
 
 
-def _collect(document: Document, parts: list[list[Block]], names: list[str], reading: bool) -> list[Item]:
-    trees = [outline(lines_of(part)) for part in parts]
-    goods = read_goods_list([line for tree in trees for line in tree])
-    subject = _subject(document, parts, trees, goods, names)
-    collector = ItemCollector(goods, subject, next(filter(None, [*map(goods_in, names), *names]), UNNAMED))
-    for tree in trees:
-        collector.walk(tree, Place(reading))
-    return collector.items()
+def _without_cover(blocks: list[Block]) -> list[Block]:
+    """A cover ends at its date or at the table of contents. Short of those, it is the lines that name the owner."""
+    front = list(takewhile(lambda block: not isinstance(block, Paragraph) or len(block.text) < 60, blocks[:_OPENING]))
+    end = 0
+    for index, block in enumerate(front):
+        if isinstance(block, Paragraph):
+            if squeeze(block.text) in ("目录", "目次"):
+                return blocks[index:]
+            if readings(block.text)[0].weight >= 1 and not is_date_line(block.text):
+                break
+            if index < _OPENING // 2 and (is_date_line(block.text) or (index == end and _OWNER.search(block.text))):
+                end = index + 1
+    return blocks[end:] if end < len(blocks) - 2 else blocks
 
 
-def _subject(
-    document: Document, parts: list[list[Block]], trees: list[list[Line]], goods: GoodsList, names: list[str]
-) -> str:
-    entries = list(goods.entries.values())
-    if (
-        len(entries) == 1
-        and entries[0].unit != "批"
-        and (not is_collective(entries[0].name) or entries[0].name.endswith("系统"))
-    ):
-        return entries[0].name
-    openings = [document.blocks[:_OPENING], *(part[:_OPENING] for part in parts)]
-    titled = subject_of_titles(block.text for blocks in openings for block in blocks if isinstance(block, Paragraph))
-    if titled or len(entries) > 1:
-        return titled if len(entries) < 2 or _leads(titled, entries[0].name) else ""
-    return next(filter(None, map(goods_in, names)), "")
-
-
-def _leads(subject: str, first_listed: str) -> bool:
-    """A specification's supply list starts with the equipment itself, and goes on with what comes with it."""
-    return bool(subject) and subject[-2:] in first_listed
-
-
-def _is_specification(document: Document) -> bool:
+def _is_specification(blocks: list[Block], lines: list[Line]) -> bool:
     """Whether a file with no tender chapters is technical from its first line."""
-    texts = [paragraph.text for paragraph in document.paragraphs]
-    titles = [title for text in texts[:12] if (title := read_title(text))]
-    if any(title.scope is Scope.TECHNICAL for title in titles[:6]) and not any(
-        "采购需求" in title.text for title in titles
-    ):
+    titles = [title for block in blocks[:8] if isinstance(block, Paragraph) and (title := read_title(block.text))]
+    if any(title.scope is Scope.TECHNICAL and not title.text.endswith("采购需求") for title in titles):
         return True
-    if sum(map(is_never_requirement, texts[:300])) > 0.25 * len(texts[:300]) and document.format != "sheet":
-        return False
-    return document.format == "sheet" or sum(map(is_measured, texts[:600])) >= max(2, 0.15 * len(texts[:600]))
+    texts = statements(lines)
+    measured = sum(map(is_measured, texts))
+    return measured >= max(2, _MEASURED_SHARE * len(texts), sum(map(is_about_parties, texts)))
 
 
 def _file_title(name: str) -> str:

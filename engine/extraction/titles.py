@@ -36,6 +36,10 @@ _PRICE = re.compile(r"[\s，,：:]*(?:控制价|预算|最高限价)?(?:金额)?
 _SENTENCE = re.compile(
     r"[，,。；;：:≥≤＜＞<>=？]|(?<![响感供反适效对相])应(?![急用变答])|必须|不[得低小少大高超]|[均需须][为有要能]|可以"
 )
+_ASIDE = re.compile(r"[（(][^（()）]*(?:提供|投标|核心产品|进口|[须需应])[^（()）]*[)）]")
+_LEAD_IN = re.compile(
+    r"[应须需]?(?:满足|符合|达到|具有|具备)(?:以下|下列|如下)((?:技术|性能|基本)?(?:要求|参数|指标|条件))$"
+)
 _CJK_GAP = re.compile(r"(?<=[^\x00-\x7f])\s+|\s+(?=[^\x00-\x7f])")
 
 
@@ -53,25 +57,34 @@ def read_title(text: str) -> Title | None:
     """None if the text reads as a sentence or a value."""
     if not text or len(text) > 3 * _MAX_LENGTH:
         return None
+    if text.endswith("。") and not text[:-1].endswith(phrases("headings.topic_endings")):
+        return None
     text = _PRICE.sub("", text.rstrip("：: 。"))
+    if text.startswith("【") and text.endswith("】"):
+        text = text[1:-1]
     if (caption := _CAPTION.match(text)) and caption.end() < len(text):
         text = text[caption.end() :]
     declared = pattern("goods.declarations", r"{}\s?[：:]\s*").match(text)
     text = text[declared.end() :] if declared else text
     counted = pattern("goods.counters", _COUNTED).search(text)
-    if counted and counted.start():
-        text = text[: counted.start()]
-    text = closed_up(text)
+    counted = counted if counted and names_goods(text[: counted.start()]) else None
+    text = closed_up(_ASIDE.sub("", text[: counted.start()] if counted else text))
+    text = _LEAD_IN.sub(r"\1", text)
     core = without_brackets(text)
     if not core or len(core) > _MAX_LENGTH or _SENTENCE.search(core) or not (declared or _opens_as_noun(core)):
         return None
-    tail = pattern("headings.tail", "{}+$").search(core)
-    name = text[: text.rfind(tail[0])] if tail and tail[0] in text else text
-    quantity, unit = (counted[1], counted[2]) if counted and counted.start() else ("", "")
+    name = without_tail(text)
+    quantity, unit = (counted[1], counted[2]) if counted else ("", "")
     return Title(text, name, Scope.NEUTRAL if declared else _scope(core, name), bool(declared), quantity, unit)
 
 
 _COUNTED = r"[\s，,：:（(]+(?:数量|共)?[\s：:]*(\d{1,6}|[一两二三四五六七八九十])\s?({})[)）]?$"
+
+
+def without_tail(text: str) -> str:
+    """真空断路器 of 真空断路器主要技术参数表."""
+    tail = pattern("headings.tail", "{}+表?$").search(without_brackets(text))
+    return text[: text.rfind(tail[0])] if tail and tail[0] in text else text
 
 
 def _opens_as_noun(text: str) -> bool:
@@ -81,11 +94,11 @@ def _opens_as_noun(text: str) -> bool:
 def _scope(core: str, name: str) -> Scope:
     if names_goods(name) and not mentions("headings.procedural", bare(name)[-3:]):
         return Scope.TECHNICAL if mentions("headings.technical", core) else Scope.NEUTRAL
-    if mentions("headings.procedural", core):
+    if mentions("headings.procedural", core) or pattern("headings.closed").search(core, 0, 6):
         return Scope.PROCEDURAL
     if mentions("headings.technical", core):
         return Scope.TECHNICAL
-    return Scope.ASIDE if mentions("headings.aside", core) else Scope.NEUTRAL
+    return Scope.ASIDE if mentions("headings.aside", core) or mentions("headings.notices", core) else Scope.NEUTRAL
 
 
 def _stem(name: str) -> str:
@@ -95,6 +108,11 @@ def _stem(name: str) -> str:
 def names_goods(name: str) -> bool:
     stem = _stem(name)
     return len(stem) > 1 and stem.endswith(phrases("goods.endings")) and not stem.endswith(phrases("goods.not_endings"))
+
+
+def heading_names_goods(text: str) -> bool:
+    title = read_title(text)
+    return title is not None and (title.declares or names_goods(title.name))
 
 
 def names_attribute(name: str) -> bool:

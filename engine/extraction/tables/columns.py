@@ -7,7 +7,7 @@ from enum import Enum
 from functools import lru_cache
 
 from engine.extraction.numbering import MARKERS
-from engine.extraction.sentences import is_measured, is_named_value
+from engine.extraction.sentences import is_bare_value, is_measured, is_named_value
 from engine.extraction.tables.grid import Row, Slot, width_of
 from engine.extraction.titles import bare, closed_up, names_attribute, names_goods, read_title
 from engine.extraction.vocabulary import mentions, phrases, squeeze
@@ -51,29 +51,41 @@ _SAMPLE = 80
 @lru_cache(maxsize=2048)
 def header_role(text: str) -> Role | None:
     core = bare(text) or squeeze(text)
-    if core in ("序", "号") or (core and not core.strip(MARKERS + "/")):
+    if core in ("序", "号", "标项", "标段", "包组", "包") or (core and not core.strip(MARKERS + "/")):
         return Role.MARKER if core[0] in MARKERS else Role.NUMBER
     if not core or len(core) > 18 or re.search("[：:，。≥≤]", core.rstrip("：:")):
         return None
-    return next((role for role in Role if mentions(f"columns.{role.value}", core)), None)
+    roles = (role for role in Role if mentions(f"columns.{role.value}", core))
+    return next((role for role in roles if role is not Role.NUMBER or "名称" not in core), None)
 
 
 def is_header(row: Row) -> bool:
     texts = [slot.text for slot in row if slot.text and slot.fresh]
     if len(texts) < 2 or len(texts[0]) > 24 or ROW_NUMBER.fullmatch(texts[0]):
         return False
-    roles = [header_role(text) for text in texts]
     if squeeze(texts[0]) in ("序号", "序", "项号"):
         return True
-    if any(len(bare(text)) > 20 or bare(text)[:1].isdigit() for text in texts[:2]) or roles[0] is None:
+    if any(len(bare(text)) > 20 or is_named_value(text) for text in texts[:3]):
         return False
-    known = [role for role in roles if role]
-    if len(known) == len(roles):
-        return len(row) > 2 or all(len(bare(text)) <= 10 and not is_measured(text) for text in texts)
+    roles = [header_role(text) for text in texts]
+    known = len(roles) - roles.count(None)
+    if len(row) == 2:
+        return known == 2 and all(len(bare(text)) <= 10 and not is_measured(text) for text in texts)
+    if known == len(roles) or Role.UNIT in roles[1:] and Role.UNIT is not roles[-2]:
+        return True
+    if (
+        len(texts) % 2 == 0
+        and roles[1] is None
+        and all(header_role(text) or names_attribute(text) for text in texts[::2])
+    ):
+        return False  # name | value | name | value
+    if roles[0] is None:
+        return known > 2
     return (
-        len(row) > 2
-        and not any(bare(text)[:1].isdigit() and "#" not in text for text in texts)
-        and (Role.UNIT in known or len(known) > 2 or roles[1] is not None or not any(map(header_role, texts[2::2])))
+        known > 2
+        or not any(is_bare_value(text) and not names_goods(text) for text in texts)
+        or len(bare(texts[0])) == 2
+        and roles[0] is Role.NAME
     )
 
 
@@ -135,7 +147,9 @@ def _settle(columns: list[Column], body: list[Row]) -> None:
     """Give a role to the columns whose header did not tell, and decide what the names are names of."""
     cells = {column: _texts(column, body) for column in columns}
     for column in columns:
-        if column.role is None and not column.header:
+        if column.role is Role.NUMBER and _share(cells[column], names_attribute) > 0.4:
+            column.role = Role.ATTRIBUTE  # 位号 in the corner of a data sheet heads the variants beside it.
+        elif column.role is None and not column.header:
             texts = cells[column]
             column.role = (
                 Role.OTHER if not texts else Role.NUMBER if _share(texts, ROW_NUMBER.fullmatch) > 0.7 else None

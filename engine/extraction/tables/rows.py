@@ -18,8 +18,8 @@ from engine.extraction.tables.columns import (
     is_header,
 )
 from engine.extraction.tables.grid import Row, Slot, rows_of, width_of
-from engine.extraction.tables.values import compose, is_blank, named_by_header
-from engine.extraction.titles import closed_up, read_title
+from engine.extraction.tables.values import compose, is_blank, is_property, named_by_header
+from engine.extraction.titles import closed_up, names_goods, read_title
 from engine.reading.document import Block, Paragraph, Table, walk_paragraphs
 
 _KINDS = {Role.GOODS: Kind.GOODS, Role.NAME: Kind.NAME, Role.PART: Kind.PART, Role.ATTRIBUTE: Kind.LABEL}
@@ -45,7 +45,7 @@ class _TableReader:
     def __init__(self) -> None:
         self.table = Line("", [], Kind.TABLE)
         self._columns: list[Column] = []
-        self._open: list[tuple[int, Line]] = []  # the labels above the current row, each with its grid column
+        self._open: list[tuple[int, Line]] = []  # the labels above the current row, each with its depth
         self._replaced: set[Line] = set()  # labels that became the name in a clause
         self._holds_requirements = True
 
@@ -85,7 +85,7 @@ class _TableReader:
         roles = {column.role for column in columns}
         self._holds_requirements = not roles & {Role.SCORE, Role.FOREIGN}
         self.table.technical |= any(
-            column.role is Role.REQUIREMENT and re.search("技术|参数|性能|需求值|要求值", column.header)
+            column.role is Role.REQUIREMENT and re.search("技术|参数|性能|规格|需求值|要求值", column.header)
             for column in columns
         )
         self.table.repeats |= any("偏离" in column.header for column in columns)
@@ -106,8 +106,8 @@ class _TableReader:
         if not self._holds_requirements:
             return
         lines = lines_of(band.cell.blocks)
-        if row[0] is not band:
-            _give_number(lines[0], *_row_number(row[0].text))
+        if (first := next(slot for slot in row if slot.text)) is not band:
+            _give_number(lines[0], *_row_number(first.text))
         self._open = []
         self.table.body += lines
 
@@ -125,8 +125,11 @@ class _TableReader:
     def _add_record(self, record: list[tuple[Slot, Column]]) -> None:
         number, marker, named = None, "", None
         values: list[tuple[Slot, Column]] = []
+        depth = 0
         for place, (slot, column) in enumerate(record):
             text = slot.text
+            is_label = column.role in LABELS or _is_sub_label(record, place)
+            depth += is_label
             if not text:
                 continue
             if len(text) < 3 and not text.strip(MARKERS):
@@ -135,11 +138,13 @@ class _TableReader:
                 if slot.fresh:
                     number, own = _row_number(text)
                     marker = marker or own
-            elif column.role in LABELS or _is_sub_label(record, place):
-                if slot.fresh:
+            elif is_label:
+                if slot.fresh and not (number is None and self._finishes_name(slot, depth, record)):
                     kind = _KINDS.get(column.role or Role.ATTRIBUTE, Kind.LABEL)
                     inner = bool(self._open) and slot.cell.column > column.span.start
-                    named = self._open_label(slot, Kind.LABEL if inner else kind, number)
+                    named = self._open_label(slot, depth, Kind.LABEL if inner else kind, number)
+                    if named.kind is Kind.LABEL and slot.cell.row_span > 1 and number:
+                        named.marker, marker = named.marker or marker, ""
                     number = None
             elif column.role is Role.REQUIREMENT and (slot.fresh or named) and not is_blank(text):
                 values.append((slot, column))
@@ -159,6 +164,8 @@ class _TableReader:
                 return
         for slot, column in values:
             lines = lines_of(slot.cell.blocks)
+            if owner.is_name and not is_property(column, slot.text):
+                continue
             if owner.kind is not Kind.LABEL:
                 named_by_header(lines, column, several=len(values) > 1)
             if len(lines) > 1 and lines[0].kind is Kind.TEXT and readings(lines[0].text)[0].number:
@@ -167,15 +174,30 @@ class _TableReader:
             self._body_at(len(self._open)).extend(lines)
             number = None
 
-    def _open_label(self, slot: Slot, kind: Kind, number: Number | None) -> Line:
+    def _finishes_name(self, slot: Slot, depth: int, record: list[tuple[Slot, Column]]) -> bool:
+        """Join a name that a page end cut in two: its second half stands beside the rest of the same list."""
+        if not self._open or self._open[-1][0] != depth or not (label := self._open[-1][1]).body:
+            return False
+        if names_goods(label.text) or not names_goods(label.text + slot.text):
+            return False
+        first = next(
+            (readings(other.text)[0].number for other, column in record if column.role is Role.REQUIREMENT), None
+        )
+        page = next(walk_paragraphs(slot.cell.blocks)).page
+        if not (first and first.values[-1] > 1 and page != label.spans[0].paragraph.page):
+            return False
+        label.text += closed_up(slot.text)
+        return True
+
+    def _open_label(self, slot: Slot, depth: int, kind: Kind, number: Number | None) -> Line:
         spans = [line_of(paragraph).spans[0] for paragraph in walk_paragraphs(slot.cell.blocks)]
         leads = readings(slot.text)
         lead = leads[0] if leads[0].weight >= 1 else leads[-1]
         line = Line(closed_up(slot.text[lead.end :]).rstrip("：:"), spans, kind, number or lead.number, lead.marker)
-        while self._open and self._open[-1][0] >= slot.cell.column:
+        while self._open and self._open[-1][0] >= depth:
             self._open.pop()
         self._body_at(len(self._open)).append(line)
-        self._open.append((slot.cell.column, line))
+        self._open.append((depth, line))
         return line
 
     def _body_at(self, depth: int) -> list[Line]:

@@ -4,7 +4,7 @@ import re
 
 from engine.extraction.lines import Kind, Line, Span
 from engine.extraction.numbering import readings
-from engine.extraction.sentences import is_named_value
+from engine.extraction.sentences import is_measured, is_named_value, is_pointer
 from engine.extraction.tables.columns import Column, Role, header_role
 from engine.extraction.tables.grid import Slot
 from engine.extraction.titles import bare, names_attribute, names_goods, read_title
@@ -50,7 +50,8 @@ def _is_value(label: Line, slot: Slot, record: Cells, has_unit: bool) -> bool:
         return True
     if readings(slot.text)[0].weight >= 3 or (len(blocks) > 1 and "\n" in slot.text):
         return False
-    if len(blocks) > 1 and any(is_named_value(paragraph.text) for paragraph in walk_paragraphs(blocks)):
+    texts = [paragraph.text for paragraph in walk_paragraphs(blocks)]
+    if len(texts) > 1 and (any(map(is_named_value, texts)) or texts[0].endswith(("；", ";", "。"))):
         return False
     own = next((other for other, _ in record if _starts(label, other)), None)
     if own is not None and own.cell.row_span == 1:
@@ -73,11 +74,11 @@ def _is_beside(label: Line, record: Cells) -> bool:
 
 def _naming(labels: list[Line]) -> list[Line]:
     """额定雷电冲击耐受电压 | 断口 is one name; 断路器 | 额定电压 is a component and a name."""
-    if len(labels) > 1 and (outer := labels[-2]).kind is Kind.LABEL and names_attribute(outer.text):
-        title = read_title(outer.text)
-        if not (title and title.is_topic):
-            return labels[-2:]
-    return labels[-1:]
+    if len(labels) < 2 or (outer := labels[-2]).kind is not Kind.LABEL or names_goods(outer.text):
+        return labels[-1:]
+    title = read_title(outer.text)
+    is_name = names_attribute(outer.text) or bare(outer.text) != outer.text
+    return labels[-2:] if is_name and not (title and title.is_topic) else labels[-1:]
 
 
 def _distinct(values: Cells, columns: list[Column]) -> list[tuple[Slot, tuple[str, ...]]]:
@@ -104,12 +105,21 @@ def named_by_header(lines: list[Line], column: Column, several: bool) -> None:
     title = read_title(column.header)
     if len(lines) > 1 or (line := lines[0]).kind is not Kind.TEXT or not title:
         return
-    is_property = bool(title.name) or bare(column.header) in ("规格", "规格型号", "型号规格", "型号及规格")
+    is_name = bool(title.name) or bare(column.header) in ("规格", "规格型号", "型号规格", "型号及规格")
     has_own_name = is_named_value(line.text) or readings(line.text)[0].weight >= 3
-    if is_property and not has_own_name and (len(line.text) < _SHORT or several):
+    if is_name and not has_own_name and (len(line.text) < _SHORT or several):
         if header_role(column.header) is None or several or len(bare(column.header)) <= 5:
             line.text, line.kind = f"{column.header}：{line.text}", Kind.VALUE
 
 
 def _spans(slot: Slot) -> list[Span]:
     return [Span(paragraph, 0, len(paragraph.text)) for paragraph in walk_paragraphs(slot.cell.blocks)]
+
+
+def is_property(column: Column, text: str) -> bool:
+    """Whether a column beside a name of goods says what they are like; lists also say where they go, and for whom."""
+    if is_pointer(text):
+        return False
+    header = column.header
+    known = header_role(header) is not None or not header
+    return known or names_attribute(header) or bare(header) != header or is_measured(text) or len(text) > _SHORT

@@ -1,0 +1,61 @@
+"""What the lines under a heading, taken together, say about it."""
+
+from engine.extraction.lines import Kind, Line
+from engine.extraction.sentences import is_about_parties, is_measured
+from engine.extraction.titles import Scope, heading_names_goods, read_title
+
+
+def are_dealings(lines: list[Line]) -> bool:
+    """Whether a list is contract terms or instructions to bidders."""
+    texts = _statements(lines)
+    return 2 * sum(map(is_about_parties, texts)) > len(texts) and 3 * sum(map(is_measured, texts)) <= len(texts)
+
+
+def are_parameters(lines: list[Line], least: int = 1) -> bool:
+    texts = _statements(_unpacked(lines))
+    measured = sum(map(is_measured, texts))
+    return measured >= least and 3 * measured >= len(texts) and not any(map(is_about_parties, texts[:1]))
+
+
+def are_goods(lines: list[Line]) -> bool:
+    lines = _unpacked(lines)
+    return 2 * sum(line.is_name or (bool(line.children) and heading_names_goods(line.text)) for line in lines) > len(
+        lines
+    )
+
+
+def are_named_goods(lines: list[Line]) -> bool:
+    """Whether the headings of a list mostly name goods, so that the rest of them do too."""
+    headings = [line.text for line in lines if line.children and read_title(line.text)]
+    named = sum(map(heading_names_goods, headings))
+    return named > 1 and 2 * named >= len(headings)
+
+
+def describe_goods(lines: list[Line]) -> bool:
+    """Whether they are parameters, or open with a bare 技术参数 as the description of any goods does."""
+    titles = (read_title(line.text) for line in lines if line.children)
+    return are_parameters(lines, least=2) or any(
+        title and not title.name and title.scope is Scope.TECHNICAL for title in titles
+    )
+
+
+def statements(lines: list[Line]) -> list[str]:
+    """The text of all the lines that are not headings, at any depth."""
+    return _statements(lines) + [text for line in lines if line.children for text in statements(line.children)]
+
+
+def are_sections(lines: list[Line]) -> bool:
+    return not _statements(lines) and any(line.kind is Kind.TEXT for line in lines)
+
+
+def _unpacked(lines: list[Line]) -> list[Line]:
+    return [line for block in lines for line in (block.children if block.kind is Kind.TABLE else [block])]
+
+
+def _statements(lines: list[Line]) -> list[str]:
+    """The text of the lines that are not headings."""
+    return [
+        line.text
+        for line in lines
+        if line.kind in (Kind.TEXT, Kind.VALUE) and not (line.children and read_title(line.text))
+    ]

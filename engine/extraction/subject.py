@@ -1,0 +1,88 @@
+"""The one piece of goods that a document is about. Other goods that it names are then components."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from engine.extraction.evidence import statements
+from engine.extraction.goods import GoodsList
+from engine.extraction.lines import Line
+from engine.extraction.numbering import readings
+from engine.extraction.titles import Scope, bare, closed_up, is_collective, names_goods, read_title, without_tail
+from engine.extraction.vocabulary import mentions, pattern, phrases
+
+_SCOPE_SENTENCE = re.compile(
+    r"本[^，。]{0,8}(?:书|协议|规范|条件|要求)[^，。]{0,8}(?:适用于|仅限于|用于|针对)([^，。；,]{2,90})"
+)
+_AFTER_NAME = re.compile(
+    r"(?:的?(?:设备)?(?:采购|购置|招标|询价|供货|更新|订货).{0,12}|的.{0,20}|用户需求书|[一1]\s?[批台套])$"
+)
+_LAST_WORD = re.compile(r"(?:招标文件|采购|购置|招标|项目|设备|及安装|工程)$")
+
+
+def find_subject(goods: GoodsList, titled: str, names: list[str], lines: list[Line]) -> str:
+    """By the goods list, else the document's title, else the project's or the file's name, else its headings."""
+    entries = list(goods.entries.values())
+    if len(entries) == 1 and entries[0].unit != "批" and _is_specific(entries[0].name):
+        return entries[0].name
+    if (
+        len(entries) > 1
+    ):  # A specification's supply list starts with the equipment, and goes on with what comes with it.
+        return titled if titled and titled[-2:] in entries[0].name else ""
+    return titled or next(filter(None, map(goods_in, names)), "") or _subject_of_headings(lines)
+
+
+def subject_of_titles(texts: Iterable[str]) -> str:
+    """The goods in a title such as 10kV开关柜技术规范书, or in the sentence that gives a specification's scope."""
+    previous = ""
+    for text in texts:
+        if scope := _SCOPE_SENTENCE.search(text[:200]):
+            if name := goods_in(scope[1]):
+                return name
+        elif len(text) < 70 and not ((lead := readings(text)[0]).number and lead.weight > -1):
+            text = closed_up(text)
+            head = without_tail(text)
+            if mentions("headings.technical_chapter", text[len(head) :]) and (name := goods_in(head or previous)):
+                return name
+            previous = text
+    return ""
+
+
+def _subject_of_headings(lines: list[Line]) -> str:
+    """The only goods that have a 技术参数 heading, if the other sections speak of them too."""
+    named = {
+        title.name: line
+        for line in _headings(lines, 3)
+        if (title := read_title(line.text)) and title.scope is Scope.TECHNICAL and names_goods(title.name)
+    }
+    if len(named) != 1:
+        return ""
+    name, heading = named.popitem()
+    core = bare(name)[-3:]
+    everywhere, own = ("".join(statements(part)).count(core) for part in (lines, heading.children))
+    return name if everywhere > own and _is_specific(name) else ""
+
+
+def _headings(lines: list[Line], depth: int) -> Iterator[Line]:
+    for line in lines:
+        if line.children and depth:
+            yield line
+            yield from _headings(line.children, depth - 1)
+
+
+def goods_in(title: str) -> str:
+    """The one piece of goods that a title or a project's name ends with, if it does."""
+    title = closed_up(title).strip("《》“”：: ")
+    candidates = [title, _AFTER_NAME.sub("", bare(title)), bare(title)]
+    for _ in range(3):
+        candidates.append(_LAST_WORD.sub("", candidates[-1]))
+    for text in candidates:
+        name = pattern("goods.owners").split(text)[-1].strip("-—_·、 ")
+        if names_goods(name) and read_title(name) and not re.search(".[、等和及]", name) and _is_specific(name):
+            return name
+    return ""
+
+
+def _is_specific(name: str) -> bool:
+    if bare(name) in phrases("goods.whole") or name.endswith("站"):
+        return False
+    return not is_collective(name) or (name.endswith("系统") and len(name) > 3) or name.endswith("开关设备")
