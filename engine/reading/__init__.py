@@ -57,6 +57,10 @@ def read_document(
             from engine.reading.converter import read_converted
 
             return read_converted(path, format, progress)
+        case "html":
+            from engine.reading.web_page import read_web_page
+
+            return read_web_page(path)
         case "sheet":
             from engine.reading.sheet_document import read_sheet_document
 

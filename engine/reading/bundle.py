@@ -10,9 +10,10 @@ from pathlib import Path, PurePosixPath
 
 from engine.errors import FanbenError
 from engine.reading import SUFFIXES, is_office_lock_file, limits
-from engine.reading.formats import DAMAGED, ENCRYPTED, format_of
+from engine.reading.formats import format_of
 
-_ENCRYPTED, _UTF8_NAME = 0x1, 0x800
+_UTF8_NAME = 0x800
+_BROKEN_ARCHIVE = b"PK\x03\x04"  # stands in for a damaged member, which then fails alone, as damaged
 _NOT_IN_FILE_NAMES = re.compile(r'[<>:"|?*\x00-\x1f]')
 _REFUSED_BY_NAME = (".rar", ".7z", ".ofd")  # They may hold tenders, so the user must hear that they were not read.
 
@@ -29,8 +30,8 @@ def is_bundle(path: Path) -> bool:
 def unpack(path: Path, folder: Path) -> list[tuple[str, Path]]:
     """Write the documents of a bundle, and of the bundles in it, under `folder`.
 
-    Returns each one's path inside the bundle and its file. An inner bundle that is damaged or encrypted is returned
-    as a file, so that it fails alone.
+    Returns each one's path inside the bundle and its file. A damaged member, or an inner bundle that cannot be opened,
+    is returned as a file that `read_document` refuses, so that it fails alone.
     """
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -80,14 +81,12 @@ def _is_wanted(name: PurePosixPath) -> bool:
 
 def _extract(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: PurePosixPath, folder: Path) -> Path:
     """Into a folder of its own, so that no name in the archive decides where anything is written."""
-    if member.flag_bits & _ENCRYPTED:
-        raise FanbenError(ENCRYPTED)
     file = Path(tempfile.mkdtemp(dir=folder)) / (_NOT_IN_FILE_NAMES.sub("_", name.stem)[:60] + name.suffix)
     try:
         with archive.open(member) as source, file.open("wb") as target:
             shutil.copyfileobj(source, target)
     except NotImplementedError as error:
         raise FanbenError("不支持该压缩包的压缩方式。请先解压再导入。") from error
-    except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError) as error:
-        raise FanbenError(f"压缩包中的“{name}”：{DAMAGED}") from error
+    except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError):
+        file.write_bytes(_BROKEN_ARCHIVE)
     return file

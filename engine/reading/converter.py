@@ -125,10 +125,10 @@ def _run(command: list[str], environment: dict[str, str], name: str, progress: P
     process = subprocess.Popen(
         command, env=environment, stdin=quiet, stdout=quiet, stderr=quiet, creationflags=no_window
     )
-    deadline = time.monotonic() + TIME_LIMIT
+    start = time.monotonic()
     try:
         while process.poll() is None:
-            if time.monotonic() > deadline:
+            if time.monotonic() - start > TIME_LIMIT:
                 raise FanbenError(f"{name} 转换该文件超过 {TIME_LIMIT} 秒仍未完成。请将文件另存为 DOCX 后再导入。")
             progress(0, 0, f"正在用 {name} 转换")
             with suppress(subprocess.TimeoutExpired):

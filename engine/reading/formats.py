@@ -9,10 +9,10 @@ from typing import BinaryIO, Literal
 from engine.errors import FanbenError
 from engine.reading import limits
 
-Format = Literal["pdf", "docx", "doc", "rtf", "sheet", "txt", "zip"]
+Format = Literal["pdf", "docx", "doc", "rtf", "html", "sheet", "txt", "zip"]
 
 _HEAD, _TAIL = 4096, 2**20
-_WORD_MARKUP = re.compile(rb"schemas-microsoft-com:office:word|progid=\"Word\.Document\"")
+_ZIP_ENCRYPTED = 0x1
 _WEB_PAGE = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<!doctype html|<html|<\?xml|MIME-Version:)", re.IGNORECASE)
 _FOREIGN = {
     (b"Rar!", b"7z\xbc\xaf", b"\x1f\x8b"): "这是 RAR、7z 或 GZ 压缩包，不支持直接导入。请先解压。",
@@ -31,7 +31,7 @@ def format_of(path: Path) -> Format:
             raise FanbenError("这不是普通文件，无法导入。")
         if not size:
             raise FanbenError("文件是空的（0 字节）。")
-        limits.check_size(size)
+        limits.check_size(size, limits.MAX_FILE_BYTES)
         with path.open("rb") as file:
             return _sniff(file, size, path.suffix.lower())
     except FileNotFoundError as error:
@@ -61,9 +61,9 @@ def _sniff(file: BinaryIO, size: int, suffix: str) -> Format:
             raise FanbenError("RTF " + DAMAGED)
         return "rtf"
     if _WEB_PAGE.match(head):  # Procurement sites export web pages under a Word file's name.
-        if suffix in (".doc", ".wps") or _WORD_MARKUP.search(head):
-            return "doc"
-        raise FanbenError("这是网页或 XML，不是文档本身。请重新下载，或用 Word、WPS 另存为 DOCX。")
+        if suffix in (".doc", ".docx", ".wps") and b"<html" in head.lower() and b"MIME-Version:" not in head:
+            return "html"
+        raise FanbenError("这是网页或 XML，不是文档本身。请重新下载，或用 Office、WPS 另存为 DOCX 或 XLSX。")
     return "txt"
 
 
@@ -71,6 +71,8 @@ def _zip_format(file: BinaryIO) -> Format:
     try:
         with zipfile.ZipFile(file) as archive:
             limits.Unpacking().admit(archive)
+            if any(member.flag_bits & _ZIP_ENCRYPTED for member in archive.infolist()):
+                raise FanbenError(ENCRYPTED)
             names = {name.replace("\\", "/").lower() for name in archive.namelist()}
     except (zipfile.BadZipFile, ValueError, NotImplementedError) as error:
         raise FanbenError(DAMAGED) from error

@@ -19,14 +19,18 @@ _CONTROL = re.compile("[\x00-\x08\x0e-\x1f]")
 _IDEOGRAPH = re.compile("[\u4e00-\u9fff]")
 
 
-def read_text(path: Path, progress: Progress) -> Document:
+def decoded_text(path: Path) -> str:
     limits.check_size(path.stat().st_size, limits.MAX_TEXT_BYTES)
     encodings = ["utf_8", "gb18030", "utf_16"]
     decoded = from_bytes(path.read_bytes(), cp_isolation=encodings, threshold=10, preemptive_behaviour=False).best()
     text, controls = _CONTROL.subn("", str(decoded or ""))
     if decoded is None or controls > 1 + len(text) / 100:
         raise FanbenError(UNSUPPORTED)
-    lines = [line for line in text.removeprefix("\ufeff").splitlines() if line.strip()]
+    return text.removeprefix("\ufeff")
+
+
+def read_text(path: Path, progress: Progress) -> Document:
+    lines = [line for line in decoded_text(path).splitlines() if line.strip()]
     if not lines:
         raise FanbenError("文件是空的，没有可读取的内容。")
     suffix = path.suffix.lower()

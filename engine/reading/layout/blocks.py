@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import zip_longest
 from statistics import median
 
@@ -15,11 +15,12 @@ from engine.reading.layout.unruled import with_unruled_tables
 from engine.reading.layout.wrapping import continues, glue, list_number, unspread
 
 
-def lay_out(pages: Iterable[Page], edges: Sequence[Sequence[str]]) -> dict[int, list[Block]]:
+def lay_out(pages: Sequence[Page], edges: Sequence[Sequence[str]]) -> dict[int, list[Block]]:
     """The blocks of each stretch of consecutive pages, by its first page's number.
 
     `edges` holds the first and last lines of every page of the file, laid out or not.
     """
+    furniture.remove_stamps(pages)
     flows = {page: arrange(page.runs, find_grids(page.across, page.down)) for page in pages}
     edges = list(edges)
     for page, flow in flows.items():

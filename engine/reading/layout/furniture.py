@@ -11,6 +11,7 @@ _PAGE_NUMBER = re.compile(
     r"|(?:共\d+页[，,/]?)?第\d+页(?:[，,/]?[（(]?共\d+页[）)]?)?|(?i:page\d+(?:of\d+)?)"
 )
 _SHORT_TITLE = re.compile(r"[^\W\d页]{1,4}[\d.-]+")  # 附件3 and 表4 can count along with the pages
+_LARGE = 27  # points
 _REACH = 2  # pages on each side, so that odd and even headers are both found
 _DEPTH = 3  # lines from each end of a page
 _MARGIN = 0.13  # of the page's height
@@ -38,6 +39,19 @@ def _same(text: str, other: str, distance: int) -> bool:
         return False
     steps = [int(b) - int(a) for a, b in zip(_NUMBER.findall(text), _NUMBER.findall(other), strict=False)]
     return distance in steps and set(steps) <= {0, distance} and not _SHORT_TITLE.fullmatch(text)
+
+
+def remove_stamps(pages: Sequence[Page]) -> None:
+    """Take out level watermarks: large text that three pages running have in the same place."""
+
+    def stamp(run: Line) -> tuple[str, int, int]:
+        return run.text, round(run.left), round(run.top)
+
+    stamps = [{stamp(run) for run in page.runs if run.size > _LARGE} for page in pages]
+    repeated = set().union(*map(set.intersection, stamps, stamps[1:], stamps[2:]))
+    for page, own in zip(pages, stamps, strict=True):
+        if not own.isdisjoint(repeated):
+            page.runs = [run for run in page.runs if stamp(run) not in repeated]
 
 
 def margin_texts(page: Page, flow: Flow) -> list[str]:

@@ -1,5 +1,6 @@
 """Runs into printed lines, and lines against their margins."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from statistics import median
 
@@ -21,6 +22,17 @@ def printed_lines(runs: list[Line]) -> list[Line]:
             rows.append([run])
             middle, size = run.middle, run.size
     return [row[0] if len(row) == 1 else _merge(row) for row in rows]
+
+
+def text_as_drawn(runs: list[Line]) -> str:
+    """A line of text for each stretch of runs drawn one after another at the same height."""
+    rows: list[list[Line]] = []
+    for run in runs:
+        if rows and abs(run.middle - rows[-1][0].middle) < 0.5 * run.size:
+            rows[-1].append(run)
+        else:
+            rows.append([run])
+    return "\n".join(_merge(row).text for row in rows)
 
 
 def _merge(row: list[Line]) -> Line:
@@ -66,6 +78,8 @@ def _overlay(under: Line, over: Line) -> Line:
         else:
             placed.append((left, char))
             last_at[char] = left
+    starts = [left for left, char in placed if char != " "]
+    placed = [(left, char) for left, char in placed if char != " " or not _is_taken(left, starts, under.size)]
     text, lefts = "".join(char for _, char in placed), [left for left, _ in placed]
     bold = under.bold or 2 * twice > len(text)
     return Line(
@@ -78,6 +92,12 @@ def _overlay(under: Line, over: Line) -> Line:
         bold,
         under.from_ocr or over.from_ocr,
     )
+
+
+def _is_taken(gap: float, starts: list[float], size: float) -> bool:
+    """Whether a character of the other run stands in what one run left as a space."""
+    index = bisect_left(starts, gap - 0.15 * size)
+    return index < len(starts) and starts[index] < gap + 0.15 * size
 
 
 def wrapping_edge(lines: Sequence[Line], beyond: float) -> float | None:

@@ -3,12 +3,14 @@
 import re
 
 from engine.reading.layout.page import SAME_BORDER, Grid, GridCell, Line, text_of
-from engine.reading.layout.wrapping import counts_on, is_full, list_number, reads_on
+from engine.reading.layout.wrapping import counts_on, is_full, leading_number, list_number, reads_on
 
 Pair = tuple[GridCell, GridCell]
 """A cell at the foot of one page, and the cell under it at the head of the next."""
 
-_SERIAL = re.compile(r"[★▲*#]?[（(]?[A-Z]{0,2}\d{1,4}(?:[.\-]\d{1,3})*[）).、]?")
+_SERIAL = re.compile(
+    r"[★▲*#]?[（(]?[A-Z]{0,2}\d{1,4}(?:[.\-]\d{1,3})*[）).、]?|[（(]?[一二三四五六七八九十]{1,3}[）)、]?"
+)
 _WIDE = 100  # points: a cell for sentences, not for a name
 
 
@@ -16,10 +18,10 @@ def is_same_row(pairs: list[Pair], above: Grid, below: Grid) -> bool:
     if len(pairs) < 2:
         return len(pairs) == 1 and (below.row_count == 1 or _runs_over(*pairs[0]))
     own = [(upper, lower) for upper, lower in pairs if upper.row_span == 1 == lower.row_span]
-    both = [(upper, lower) for upper, lower in own if upper.flow and lower.flow]
+    both = [(upper, lower) for upper, lower in pairs if upper.flow and lower.flow]
     if not own or any(_are_two_numbers(upper, lower, above) for upper, lower in both):
         return False
-    if not any(lower.flow for _, lower in own):
+    if not any(lower.flow for _, lower in pairs):
         return True
     carries_on = [pair for pair in both if _runs_over(*pair) or _list_goes_on(*pair)]
     surely = any(upper.right - upper.left > _WIDE for upper, _ in carries_on)
@@ -99,11 +101,13 @@ def _runs_over(upper: GridCell, lower: GridCell) -> bool:
         return isinstance(last, Grid) and isinstance(first, Grid)
     if upper.right - upper.left < _WIDE and upper.bottom - last.bottom > 1.6 * last.size:
         return False  # There was room for the name's next line.
-    return _fills(upper, lower) and is_full(last, first) and reads_on("", last.text, first.text, "")
+    return _fills(upper, lower) and is_full(last, first) and reads_on(last.text, first.text)
 
 
 def _list_goes_on(upper: GridCell, lower: GridCell) -> bool:
     """Whether the lower cell's first numbered line follows the upper cell's last."""
-    numbers = [number for line in upper.flow[-40:] if isinstance(line, Line) and (number := list_number(line.text))]
+    lines = [line.text for line in upper.flow[-40:] if isinstance(line, Line)]
+    numbers = list(filter(None, map(list_number, lines))) or [leading_number(text) for text in lines[:1]]
     first = next((line.text for line in lower.flow if isinstance(line, Line) and list_number(line.text)), "")
-    return bool(numbers and first) and not _is_number(lower) and counts_on(numbers[-1], first)
+    lasts = numbers[-1:] + [number.partition(".")[0] for number in numbers[-1:]]  # 3.24h may be entry 3
+    return bool(first) and not _is_number(lower) and any(counts_on(last, first) for last in lasts)

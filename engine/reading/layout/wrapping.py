@@ -12,12 +12,13 @@ _OPENING = re.compile(
 )
 _DECIMAL = re.compile(rf"[{_MARKS}*#＊]?\s*[（(]?(\d{{1,3}}(?:[.．]\d{{1,3}}){{0,6}})")
 _LABEL = re.compile(r"[\u4e00-\u9fff][\u4e00-\u9fffA-Za-z/ ]{1,11}(?:[（(][^（）()]{1,8}[）)])?[：:]")
-# What a typesetter keeps on one line: a word or one ideograph, with the punctuation that clings to it.
-_UNBREAKABLE = re.compile(
-    r"[（(“《【\[±]*(?:[!-~°℃±×μΩΦφ²³≥≤（）]+[!-~°℃²³]|[（(]?.)[，。；：、！？）”》】％%,.;:)\]℃]*"
-)
+# What a typesetter may keep on one line: everything up to a space or an ideograph, or one ideograph with its punctuation.
+_UNBREAKABLE = re.compile(r"[（(“《【\[]*(?:(?:.[，、])?[^\s\u4e00-\u9fff：]+|.)[，。；：、！？）”》】％%,.;:)\]℃]*")
+_CLOSES_BRACKET = re.compile(r"[^（(]*[）)]")
+_NOTE = re.compile(r"(?:备?注|说明)\d?[：:]")
 _TWO_IDEOGRAPHS = re.compile("[\u4e00-\u9fff]{2}")
 _SPACE_BY_IDEOGRAPH = re.compile(r"(?<![!-~]) | (?![!-~])")
+_RECALLED = 5  # lines of a paragraph that are looked at, besides its first
 _STOPS = "。；;！？!?"
 _UNFINISHED = "，,、（(“《≥≤<>＜＞=~～±×/+-—"
 _NEVER_FIRST = "，。；：、！？）”》】％%,;:)"
@@ -27,7 +28,7 @@ def opens_paragraph(text: str) -> bool:
     return _OPENING.match(text) is not None
 
 
-def _decimal_number(text: str) -> str:
+def leading_number(text: str) -> str:
     """The 1.2.3 that the text opens with, or what looks like one."""
     found = _DECIMAL.match(text)
     return found[1].replace("．", ".") if found else ""
@@ -35,13 +36,13 @@ def _decimal_number(text: str) -> str:
 
 def list_number(text: str) -> str:
     """The number of a list's entry, without its brackets or marker; "" for a line that is not numbered so."""
-    number = _decimal_number(text)
+    number = leading_number(text)
     return number if "." in number or (number and opens_paragraph(text)) else ""
 
 
 def counts_on(previous: str, text: str) -> bool:
     """Whether the text opens with a number that can follow `previous`, as 5.220V follows 4 and 2.1 follows 1.9."""
-    number = _decimal_number(text)
+    number = leading_number(text)
     if not previous or not number:
         return False
     steps = previous.split(".")
@@ -51,30 +52,34 @@ def counts_on(previous: str, text: str) -> bool:
     return nested or plain or number.startswith(following[0] + ".")
 
 
-def is_full(line: Line, following: Line) -> bool:
-    """Whether the first word of the following line would not have fitted on this one."""
+def is_full(line: Line, following: Line, slack: float = 0.25) -> bool:
+    """Whether the first word of the following line would not have fitted on this one, with `slack` ems to spare."""
     word = _UNBREAKABLE.match(following.text)
     end = word.end() if word else 1
     needed = (following.lefts[end] if end < len(following.text) else following.right) - following.left
     centered = abs(line.indent - line.room) < 0.3 * line.size
     room = line.room + line.indent if centered else line.room
-    return room < max(needed, line.size) + (0.7 if line.from_ocr else 0.25) * line.size
+    return room < max(needed, line.size) + (slack + 0.45 * line.from_ocr) * line.size
 
 
-def reads_on(opening: str, text: str, following: str, last_number: str) -> bool:
-    """Whether `following` continues the full line `text`, in a paragraph whose first line is `opening`."""
+def reads_on(text: str, following: str, last_number: str = "") -> bool:
+    """Whether the line `following` continues a paragraph that so far is `text`, and that fills its last line."""
     if following[0] in _NEVER_FIRST:
         return True
+    unclosed = text.count("（") + text.count("(") > text.count("）") + text.count(")")
     if opens_paragraph(following):
-        unclosed = max(text.rfind("（"), text.rfind("(")) > max(text.rfind("）"), text.rfind(")"))
-        return following[0].isalnum() and (text[-1] in _UNFINISHED[2:] or (unclosed and text[-1] not in _STOPS))
+        closes = _CLOSES_BRACKET.match(following) and unclosed and text[-1] not in _STOPS
+        return following[0].isalnum() and bool(text[-1] in _UNFINISHED[2:] or closes)
     if counts_on(last_number, following):
         return text[-1] in _UNFINISHED[2:]
-    numbered = opens_paragraph(opening) or "." in _decimal_number(opening)
+    numbered = opens_paragraph(text) or "." in leading_number(text)
     if text[-1] in _STOPS:
-        return numbered and not _LABEL.match(following) and "." not in _decimal_number(following)[:-1].partition(".")[2]
+        if leading_number(following).count(".") > 1 or (_NOTE.match(following) and not unclosed):
+            return False
+        # A paragraph that has run past such a stop before is likelier to do so again than to end at the margin.
+        return numbered or unclosed or text.count(text[-1]) > 2
     if not numbered and text[-1].isascii() and text[-1].isalnum():
-        return not (_LABEL.match(opening) and _LABEL.match(following))
+        return not (_LABEL.match(text) and _LABEL.match(following))
     return True
 
 
@@ -94,7 +99,7 @@ def continues(lines: list[Line], following: Line, below: Line | None, last_numbe
         line.bold and not following.bold and len(lines) == 1 and line.room > 0.5 * size
     ):
         return False
-    if not reads_on(unspread(lines[0]), line.text, unspread(following), last_number):
+    if not reads_on("".join(map(unspread, [lines[0], *lines[1:][-_RECALLED:]])), unspread(following), last_number):
         outdented = len(lines) == 1 and line.indent - following.indent > 1.5 * size
         return outdented and not opens_paragraph(following.text) and not counts_on(last_number, following.text)
     centered = abs(following.indent - following.room) < 0.6 * size
@@ -105,7 +110,9 @@ def continues(lines: list[Line], following: Line, below: Line | None, last_numbe
 def _breaks_off(lines: list[Line], following: Line) -> bool:
     """Whether a nearly full line stops in mid-sentence, as under a right indent that the page does not show."""
     line = lines[-1]
-    nearly_full = line.room < 3.2 * line.size and len(line.text) > 14
+    if line.text.rfind("《") > line.text.rfind("》") and "》" in following.text.partition("《")[0]:
+        return True
+    nearly_full = is_full(line, following, 2.2) and len(line.text) > 14
     mid_sentence = "\u4e00" <= line.text[-1] <= "\u9fff" or line.text[-1] in _UNFINISHED
     numbered = len(lines) > 1 or opens_paragraph(lines[0].text) or bool(list_number(lines[0].text))
     return nearly_full and mid_sentence and numbered and not _LABEL.match(following.text)

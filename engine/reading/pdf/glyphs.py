@@ -94,7 +94,8 @@ def add_runs(textpage: pypdfium2.PdfTextPage, frame: Matrix, page: Page) -> None
         run = Line(
             text[first:last], lefts[first:last], top.item(sample), right.item(end - 1), bottom.item(sample), page
         )
-        if _set_type(run, textpage.raw, indexes.item(sample), frame):
+        pale = _is_pale(textpage.raw, indexes.item(start)) and _is_pale(textpage.raw, indexes.item(end - 1))
+        if not pale and _set_type(run, textpage.raw, indexes.item(sample), frame):
             run.bold |= doubled.item(sample)
             page.runs.append(run)
 
@@ -121,6 +122,13 @@ def _raise_exponents(codes: np.ndarray, bottom: np.ndarray, height: np.ndarray, 
             codes[index] = ord("⁻") if codes[index] == ord("-") else _RAISED[codes[index] - ord("0")]
 
 
+def _is_pale(textpage: Any, index: int) -> bool:
+    """As a watermark is. White is not: it is the text of a dark header row."""
+    known = _get_fill(textpage, index, *_colour_slots)
+    red, green, blue, opacity = _colour
+    return bool(known) and (0 < opacity < 140 or 170 < min(red, green, blue) < 240)
+
+
 def _set_type(run: Line, textpage: Any, index: int, frame: Matrix) -> bool:
     """Give the run the size, baseline and weight of one of its characters. False if it is not part of the text."""
     _get_matrix(textpage, index, _matrix)
@@ -130,10 +138,6 @@ def _set_type(run: Line, textpage: Any, index: int, frame: Matrix) -> bool:
         # Sideways text belongs to the document inside a table; in the margin it is a stamp.
         in_table = any(start < run.middle < end and at < run.left for at, start, end in run.page.down)
         return abs(tilt - math.pi / 2) < _LEVEL and in_table and any(at > run.right for at, _, _ in run.page.down)
-    if _get_fill(textpage, index, *_colour_slots):
-        red, green, blue, opacity = _colour
-        if 0 < opacity < 140 or 170 < min(red, green, blue) < 240:
-            return False
     size = abs(_font_size(textpage, index) * (a * d - b * c)) / (math.hypot(a, b) or 1)
     if (
         0.4 * run.size < size < 2 * run.size

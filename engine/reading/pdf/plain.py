@@ -19,7 +19,7 @@ def plain_paragraphs(text: str, number: int, edges: Sequence[Sequence[str]]) -> 
     paragraphs: list[Paragraph] = []
     wraps = False
     for line, width in zip(lines, widths, strict=True):
-        if wraps and reads_on(paragraphs[-1].text, paragraphs[-1].text, line, ""):
+        if wraps and reads_on(paragraphs[-1].text, line):
             last = paragraphs[-1]
             last.text += glue(last.text, line) + line
         else:

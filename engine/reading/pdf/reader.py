@@ -12,6 +12,7 @@ from engine.reading import limits
 from engine.reading.document import Block, Document
 from engine.reading.layout.blocks import lay_out
 from engine.reading.layout.furniture import edge_lines
+from engine.reading.layout.lines import printed_lines, text_as_drawn
 from engine.reading.layout.page import Page
 from engine.reading.pdf.drawings import add_rules, outlined_letters
 from engine.reading.pdf.frame import upright
@@ -19,7 +20,7 @@ from engine.reading.pdf.glyphs import add_runs, text_turns
 from engine.reading.pdf.pdfium import LOCK, open_page, open_pdf
 from engine.reading.pdf.plain import plain_paragraphs
 from engine.reading.pdf.render import picture_of
-from engine.reading.pdf.text_layer import bare_text
+from engine.reading.pdf.text_layer import bare_text, may_be_shuffled
 from engine.reading.pdf.triage import Lack, find_lack, shows_more_writing
 
 
@@ -34,7 +35,7 @@ def read_pdf(
         for done, (number, lack) in enumerate(lacks.items() if ocr else ()):
             progress(done, len(lacks), f"正在识别第 {number} 页")
             pages[number] = _recognize(pdf, number, lack)
-            texts[number - 1] = "\n".join(run.text for run in sorted(pages[number].runs, key=lambda run: run.top))
+            texts[number - 1] = "\n".join(line.text for line in printed_lines(pages[number].runs))
         if choose_pages:
             for number in sorted(choose_pages(texts).intersection(range(1, count + 1)).difference(pages)):
                 if lacks.get(number) is not Lack.GARBLED:
@@ -53,15 +54,21 @@ def _survey(
 ) -> tuple[list[str], dict[int, Page], dict[int, Lack]]:
     """Each page's bare text, its layout if wanted, and the pages that need OCR."""
     texts, pages, lacks = [], {}, {}
+    shuffled = False  # once one page is, no bare text of this file is trusted
     for number in range(1, count + 1):
         with open_page(pdf, number) as source:
             textpage = source.get_textpage()
             text = bare_text(textpage)
             if lack := find_lack(source, text):
                 lacks[number] = lack
-            texts.append("" if lack is Lack.GARBLED else text)
-            if with_layout and lack is not Lack.GARBLED:
+            if lack is Lack.GARBLED:
+                text = ""
+            elif (doubted := shuffled or may_be_shuffled(text)) or with_layout:
                 pages[number] = _layout(source, textpage, number)
+                if doubted:
+                    bare, text = text, text_as_drawn(pages[number].runs)
+                    shuffled = shuffled or _is_reordered(bare, text)
+            texts.append(text)
     pictured = [number for number, lack in lacks.items() if lack is Lack.PICTURED]
     if 2 * sum(len(texts[number - 1]) < 30 for number in pictured) <= count:  # not a scanned file
         for number in pictured:
@@ -69,6 +76,11 @@ def _survey(
                 if not shows_more_writing(source, texts[number - 1]):
                     del lacks[number]
     return texts, pages, lacks
+
+
+def _is_reordered(bare: str, placed: str) -> bool:
+    flat = "".join(bare.split())
+    return sum(line.replace(" ", "") not in flat for line in placed.split("\n")) > max(2, placed.count("\n") / 4)
 
 
 def _layout(source: pypdfium2.PdfPage, textpage: pypdfium2.PdfTextPage, number: int) -> Page:

@@ -10,6 +10,7 @@ from engine.text import mend_radicals
 
 _UNPRINTABLE = re.compile("[\ud800-\udfff\ufffe\uffff\x02]")
 _JUNK = re.compile("[\x00-\x08\x0e-\x1f!\"#$&'@^`{|}\\\\]")
+_SPACED = re.compile(" (?<=[\u3001-\u9fff\uff01-\uff1f] )[\u3001-\u9fff\uff01-\uff1f]")
 _IDEOGRAPHS = re.compile("[\u4e00-\u9fff]+")
 
 
@@ -28,6 +29,11 @@ def characters(textpage: pypdfium2.PdfTextPage) -> str:
 
 def bare_text(textpage: pypdfium2.PdfTextPage) -> str:
     return "\n".join(filter(None, map(str.strip, characters(textpage).splitlines())))
+
+
+def may_be_shuffled(text: str) -> bool:
+    """Some programs draw a line font by font. Its text then comes out of order, with spaces between ideographs."""
+    return len(_SPACED.findall(text)) > max(3, 0.025 * len(text))
 
 
 def is_garbled(text: str) -> bool:
