@@ -1,7 +1,7 @@
 """What the lines under a heading, taken together, say about it."""
 
 from engine.extraction.lines import Kind, Line
-from engine.extraction.sentences import is_about_parties, is_measured
+from engine.extraction.sentences import is_about_parties, is_feature, is_measured
 from engine.extraction.titles import Scope, heading_names_goods, read_title
 
 
@@ -11,10 +11,16 @@ def are_dealings(lines: list[Line]) -> bool:
     return 2 * sum(map(is_about_parties, texts)) > len(texts) and 3 * sum(map(is_measured, texts)) <= len(texts)
 
 
-def are_parameters(lines: list[Line], least: int = 1) -> bool:
-    texts = _statements(_unpacked(lines))
+def are_parameters(lines: list[Line]) -> bool:
+    texts = statements(lines)
     measured = sum(map(is_measured, texts))
-    return measured >= least and 3 * measured >= len(texts) and not any(map(is_about_parties, texts[:1]))
+    return measured > 1 and 3 * measured >= len(texts) and not is_about_parties(texts[0])
+
+
+def are_features(lines: list[Line]) -> bool:
+    """Whether they say what goods do or measure, as under a program's 人员管理."""
+    texts = _statements(_unpacked(lines))
+    return 2 * sum(is_feature(text) or is_measured(text) for text in texts) > len(texts) and not are_dealings(lines)
 
 
 def are_goods(lines: list[Line]) -> bool:
@@ -34,9 +40,7 @@ def are_named_goods(lines: list[Line]) -> bool:
 def describe_goods(lines: list[Line]) -> bool:
     """Whether they are parameters, or open with a bare 技术参数 as the description of any goods does."""
     titles = (read_title(line.text) for line in lines if line.children)
-    return are_parameters(lines, least=2) or any(
-        title and not title.name and title.scope is Scope.TECHNICAL for title in titles
-    )
+    return are_parameters(lines) or any(title and not title.name and title.scope is Scope.TECHNICAL for title in titles)
 
 
 def statements(lines: list[Line]) -> list[str]:

@@ -48,7 +48,8 @@ def read_goods_list(lines: list[Line]) -> GoodsList:
     goods = GoodsList()
     for table in _goods_tables(lines):
         seen: set[str] = set()
-        for line in _counted(table.children):
+        names_only = all(line.kind is Kind.GOODS and not line.children for line in table.children)
+        for line in table.children if names_only else _counted(table.children):
             goods.add(line, seen)
     return goods
 

@@ -7,6 +7,7 @@ from engine.extraction.catalogue import Catalogue
 from engine.extraction.clauses import make_clause
 from engine.extraction.evidence import (
     are_dealings,
+    are_features,
     are_goods,
     are_named_goods,
     are_parameters,
@@ -38,6 +39,7 @@ class Place:
     reading: bool  # False outside the technical content
     items: tuple[Item, ...] = ()  # several where one cell names several goods
     in_row: bool = False  # in the table row that named the item
+    in_technical_table: bool = False
     components: tuple[str, ...] = ()
     category: str = ""
     marker: str = ""
@@ -56,7 +58,10 @@ class Walker:
         for line in lines:
             if line.kind is Kind.TABLE:
                 if not (line.repeats and self._catalogue.items()):
-                    self.walk(line.children, replace(place, reading=place.reading or line.technical))
+                    self.walk(
+                        line.children,
+                        replace(place, reading=place.reading or line.technical, in_technical_table=line.technical),
+                    )
                 continue
             title = read_title(line.text)
             if title and title.declares and not line.children:
@@ -70,24 +75,22 @@ class Walker:
 
     def _enter(self, line: Line, title: Title, place: Place) -> None:
         if self._is_goods(line, title, place):
-            listed = title.declares or (not line.is_name and self._goods.find(title.name) is not None)
-            opens = (
-                listed
-                or title.scope is Scope.TECHNICAL
-                or bool(title.quantity)
-                or are_parameters(line.children, least=2)
-            )
-            place = self._enter_goods(line, title, replace(place, reading=place.reading or opens))
-        elif title.scope is Scope.PROCEDURAL and not place.in_row:
-            return
-        elif title.scope is Scope.ASIDE and not are_parameters(line.children, least=2 - place.in_row):
-            place = replace(place, reading=False)
-        else:
+            place = self._enter_goods(line, title, replace(place, reading=self._opens(line, title, place)))
+        elif not _is_outside(line, title, place):
             reading = place.reading or title.scope is Scope.TECHNICAL
             place = replace(place, reading=reading, category=title.text, marker=_inherited(line, place))
-        lists_parts = place.lists_parts or is_parts_list(title.text)
+        elif title.scope is Scope.PROCEDURAL:
+            return
+        else:
+            place = replace(place, reading=are_parameters(line.children))
+        self.walk(line.children, replace(place, lists_parts=place.lists_parts or is_parts_list(title.text)))
 
-        self.walk(line.children, replace(place, lists_parts=lists_parts))
+    def _opens(self, line: Line, title: Title, place: Place) -> bool:
+        """Whether what stands under a name of goods is read, even among the sections that are not."""
+        if line.is_name:
+            return place.reading or place.in_technical_table or describe_goods(line.children)
+        is_bought = title.declares or bool(title.quantity) or self._goods.find(title.name) is not None
+        return place.reading or is_bought or title.scope is Scope.TECHNICAL or are_parameters(line.children)
 
     def _is_goods(self, line: Line, title: Title, place: Place) -> bool:
         name = title.name
@@ -208,6 +211,15 @@ class Walker:
             return [(self._catalogue.item(name), list(place.components)) for name in variants]
         components = [*place.components, *variants] if len(variants) == 1 else place.components
         return [(item, list(components)) for item in place.items or (self._catalogue.default,)]
+
+
+def _is_outside(line: Line, title: Title, place: Place) -> bool:
+    """Whether a heading leads away from the requirements."""
+    if title.scope not in (Scope.ASIDE, Scope.PROCEDURAL):
+        return False
+    if place.in_row:
+        return is_about_dealings(title.text) or title.text.startswith(("商务", "培训", "付款"))
+    return not (place.items and not is_about_dealings(title.text) and are_features(line.children))
 
 
 def _is_group(line: Line, name: str) -> bool:

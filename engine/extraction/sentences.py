@@ -44,6 +44,10 @@ def is_pointer(text: str) -> bool:
     return len(text) < 24 and _REFERENCE.match(text) is not None
 
 
+def is_feature(text: str) -> bool:
+    return text.startswith(phrases("sentences.features"))
+
+
 def is_note(text: str) -> bool:
     return pattern("sentences.notes", r"[（(]?{}\s?\d?\s?[：:]").match(text) is not None
 
@@ -60,7 +64,7 @@ def is_about_parties(text: str) -> bool:
 
 
 def _speaks_of(key: str, text: str) -> bool:
-    if not mentions(key, text) or text.startswith(phrases("sentences.features")):
+    if not mentions(key, text) or is_feature(text):
         return False
     return mentions(key, without_brackets(text) or text)
 
@@ -76,7 +80,7 @@ def is_never_requirement(text: str) -> bool:
     if is_note(text):
         return is_about_parties(text) or (len(text) < 8 and not is_measured(text)) or "检" in text[:30]
     if pattern("sentences.money").search(text[:40]):
-        return not is_measured(text) and not text.startswith(phrases("sentences.features"))
+        return not is_measured(text) and not is_feature(text)
     return re.search(r"[扣得]\s?\d[\d.]{0,4}\s?分(?![钟贝辨])", text) is not None and mentions(
         "sentences.evaluation", text
     )
