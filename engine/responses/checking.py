@@ -9,16 +9,15 @@ from engine.importing.scan import Unreadable, shown, walk
 from engine.progress import Progress, no_progress
 from engine.reading import is_office_lock_file, read_document
 from engine.reading.bundle import is_bundle, unpack
-from engine.reading.document import Document
+from engine.reading.document import Document, Paragraph, Table
 from engine.responses.entries import read_entries
 from engine.responses.index import RequirementIndex
 from engine.responses.judging import judge_offer
-from engine.responses.model import Finding, Offer, Specification
+from engine.responses.model import CONTEXT_PARAGRAPHS, Finding, Offer, Specification
 from engine.responses.scopes import Scopes
 from engine.responses.statements import read_rows
 
 MAX_OFFERS = 100
-CONTEXT_PARAGRAPHS = 4
 
 
 def check_files(
@@ -95,4 +94,12 @@ def _offer_files(paths: Iterable[Path], scratch: Path) -> Iterator[tuple[Path, P
 def _context(document: Document, findings: list[Finding]) -> dict[int, str]:
     centres = {evidence.paragraph for finding in findings for evidence in finding.evidence}
     near = {centre + step for centre in centres for step in range(-CONTEXT_PARAGRAPHS, CONTEXT_PARAGRAPHS + 1)}
-    return {each.index: each.text for each in document.paragraphs if each.index in near and each.text.strip()}
+    rows = [row for block in document.blocks if isinstance(block, Table) for row in block.rows]
+    cell_ends = {
+        block.index for row in rows for cell in row[:-1] for block in cell.blocks[-1:] if isinstance(block, Paragraph)
+    }
+    return {
+        each.index: each.text + (" │ " if each.index in cell_ends else "\n")
+        for each in document.paragraphs
+        if each.index in near
+    }

@@ -96,6 +96,8 @@ def names_of(parameter: Parameter) -> list[str]:
         and re.search("(?:电源|供电|电量)(?:要求|输入)?$", parameter.name)
     ):
         return [parameter.name, spelling.kind]
+    if re.match(".{0,4}IP ?[0-6X][0-9X]", parameter.value):
+        return [parameter.name, "防护等级"]
     if parameter.name.endswith("规格") and len(parameter.numbers) > 1 and parameter.op != "range":
         return [parameter.name, parameter.name[:-2] + "尺寸"]
     return [parameter.name]

@@ -1,5 +1,6 @@
 """Which of an offer's statements answers which requirement. Each goes to the requirement that it fits best."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
@@ -16,7 +17,9 @@ from engine.responses.statements import Row, Statement, read_values, statements_
 from engine.responses.vocabulary import mentions
 from engine.responses.wording import terms
 from engine.text import fold, jaccard
+from engine.units import read_unit, spelling_of
 
+_TELLING_KINDS = ("速率", "包转发率", "声级", "转速", "帧率", "算力", "扭矩", "亮度")
 _HINT = 0.3  # Names this alike are worth a person's look.
 _IN_QUOTING_ROW = 2.0
 _TIE = 0.02
@@ -35,13 +38,22 @@ class Match:
 def match_statements(index: RequirementIndex, rows: list[Row]) -> dict[int, list[Match]]:
     """For each requirement with a value, the statements that fit it, best first."""
     matches: dict[int, list[Match]] = defaultdict(list)
+    unplaced: dict[tuple[str | None, str], list[Statement]] = defaultdict(list)
     for row in rows:
         statements = [statement for statement in statements_of(row) if statement.parameter.value]
         fits = {statement: _fits(index, statement) for statement in statements}
         _pair_nameless(index, row, fits)
-        for candidates in fits.values():
+        for statement, candidates in fits.items():
+            if not candidates and not row.quotes and (dimension := _telling_dimension(statement.parameter)):
+                unplaced[row.scope.item, dimension].append(statement)
             for match in _owners(index, candidates):
                 matches[match.place].append(match)
+    for place, requirement in enumerate(index.requirements if unplaced else ()):
+        dimension = "" if place in matches else _telling_dimension(requirement.parameter)
+        for statement in (unplaced[requirement.item, dimension] or unplaced[None, dimension])[:2]:
+            if not contrasting(requirement.name, statement.parameter.name):
+                doubt = f"“{statement.parameter.name}”是否就是“{requirement.name}”"
+                matches[place].append(Match(place, statement, 0, 0, doubt))
     for found in matches.values():
         found.sort(key=lambda match: -match.score)
     _pair_repeats(index, matches)
@@ -116,6 +128,14 @@ def _frame(text: str) -> str:
     for parameter, in_passing in read_values(text):
         text = text.replace(parameter.value, "", 1) if parameter.numbers and not in_passing else text
     return fold(text)
+
+
+def _telling_dimension(parameter: Parameter) -> str:
+    """A unit such as Gbps or m³/h hints at its parameter whatever the name; mm or kW does not."""
+    spelling = spelling_of(parameter.unit) if parameter.numbers else None
+    telling = spelling and (spelling.kind in _TELLING_KINDS or re.search("[/每]", parameter.unit))
+    unit = read_unit(parameter.unit) if telling else None
+    return unit.dimension if unit else ""
 
 
 def _same_kind(required: Parameter, offered: Parameter) -> bool:

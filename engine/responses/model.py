@@ -15,6 +15,7 @@ VERDICT_WORDS: dict[Verdict, str] = {
     "missing": "未响应",
     "review": "待复核",
 }
+CONTEXT_PARAGRAPHS = 6  # kept on each side of the evidence
 MANDATORY_MARKERS = ("★", "*", "＊", "☆")
 
 
@@ -83,7 +84,7 @@ class Offer:
     supplier: str
     file: str
     findings: list[Finding]  # one for each requirement
-    paragraphs: dict[int, str] = field(default_factory=dict)  # the evidence and what stands around it
+    paragraphs: dict[int, str] = field(default_factory=dict)  # around the evidence; each ends its line or cell
     notice: str = ""  # a doubt about the file as a whole
 
     def tally(self) -> Counter[Verdict]:

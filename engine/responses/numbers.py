@@ -14,6 +14,7 @@ from engine.units import COUNT, Unit, comparable, spelling_of
 
 _TOLERANCE = re.compile(r"([0-9]+(?:\.[0-9]+)?) ?(.*)")
 _CURRENT_TYPE = re.compile(r"(?<![A-UW-Z])(AC|DC)(?![A-Z])|(交流|直流)")
+_TIMES = re.compile(r"(?<=[A-Za-z]) ?[×*] ?([0-9]{1,2})(?![0-9.])")  # 8GB×2
 _PLAUSIBLE_RATIO = 5  # Past this, a number with no unit may be in another unit.
 
 
@@ -44,6 +45,8 @@ def judge_numbers(required: Parameter, offered: Parameter) -> Judgement:
     currents = [_current_type(side) for side in (required, offered)]
     if all(currents) and currents[0].isdisjoint(currents[1]):
         return Judgement("fails", "交流、直流与要求不符")
+    if _TIMES.findall(plain(required.value)) != _TIMES.findall(plain(offered.value)) and len(numbers) == 1:
+        return Judgement("review", f"{offered.value}与要求的件数写法不同，须按单件还是合计判断")
     verdict, why = _judge(_Comparison(required, required.numbers, numbers, offered.op or "="))
     converted = f"（即 {_joined(numbers, offered)}{required.unit}）" if not _same(numbers, offered.numbers) else ""
     return Judgement(verdict, f"{stated_value(offered)}{converted}{why}")
@@ -61,6 +64,16 @@ def judge_choices(required: Parameter, offered: Parameter) -> Judgement | None:
     if verdicts == {"fails"}:
         return Judgement("fails", f"{offered.value}中没有符合要求的值")
     return Judgement("review", f"{offered.value}列出几个值，其中有的不符合要求")
+
+
+def judge_listed(required: Parameter, offered: Parameter) -> Judgement | None:
+    """Listed values against as many (400/230V): a failure if one is lower, and otherwise no verdict."""
+    (wanted, unit), (stated, their_unit) = (choices_in(plain(side.value)) for side in (required, offered))
+    if len(wanted) != len(stated) or unit.lower() != their_unit.lower():
+        return None
+    lower = any(theirs < ours for ours, theirs in zip(sorted(wanted), sorted(stated), strict=True))
+    may_be_better = parser_words("lower_is_better").search(required.name)
+    return Judgement("fails", f"{offered.value}与要求的数值不同") if lower and not may_be_better else None
 
 
 def _units(required: Parameter, offered: Parameter) -> tuple[Unit, Unit] | None:
@@ -188,7 +201,7 @@ def _against_range(case: _Comparison) -> tuple[Verdict, str]:
         return "meets", "与要求的范围相同"
     if stays_inside:
         return ("meets", "在要求的范围内") if is_inside else ("fails", "超出要求的范围")
-    if is_inside and not mentions(name, "covering"):
+    if is_inside and (not mentions(name, "covering") or (mentions(name, "processes") and "范围" not in name)):
         return "review", "比要求的范围窄"
     return ("meets", "覆盖要求的范围") if covers else ("fails", "不能覆盖要求的范围")
 

@@ -11,6 +11,7 @@ from engine.extraction.parameters import parse_parameters
 from engine.extraction.parameters.parser import passing_values
 from engine.responses.entries import Entry, Heading
 from engine.responses.lines import Line
+from engine.responses.model import Evidence
 from engine.responses.scopes import Scope, Scopes
 from engine.responses.vocabulary import mentions, pattern
 
@@ -43,6 +44,12 @@ class Row:
 
     def text_of(self, line: Line) -> str:
         return self.entry.labelled(line)
+
+    def cite(self, line: Line) -> Evidence:
+        """A line as the supplier wrote it, claims included."""
+        same = (each for each in self.entry.stated if each.paragraph == line.paragraph and line.text in each.text)
+        only = self.entry.stated[0] if len(self.entry.stated) == 1 and line in self.lines else line
+        return Evidence(self.text_of(next(same, only)), line.paragraph, line.page)
 
 
 @dataclass(slots=True, eq=False)
@@ -112,7 +119,7 @@ def _row(entry: Entry, scope: Scope) -> Row:
         text = _ACTUAL.sub("", _QUOTATION.sub("", line.text))
         rest, claims = _without_claims(text)
         if not rest and not entry.quoted and entry.label:  # VLAN | 否
-            rest = "不支持" if _claim_of(claims) == "disagrees" else "支持" if claims else ""
+            rest = text.strip()
         if rest.startswith(("（", "(")) and rest.endswith(("）", ")")) and claims:  # 满足（2.5kW）
             rest = rest[1:-1]
         if rest:

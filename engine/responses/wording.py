@@ -12,16 +12,20 @@ from engine.responses.model import Judgement
 from engine.responses.vocabulary import mentions, pattern
 from engine.text import fold
 
-_NEGATION = re.compile("不(?!锈|[低小少高大多]于|超过|同|间断)|无(?!线|级|极|缝|刷|源|功|创|机|菌)|未|非|没")
+_NEGATION = re.compile(
+    "不(?!锈|[低小少高大多]于|超过|同|间断)|无(?!线|级|极|缝|刷|源|功|创|机|菌)|未|非|没|(?<!是)否(?!则)|[×✗]$"
+)
 _LONGEST_REMARK = 8
 _LIST_MARK = re.compile(r"(?:^|(?<=[;。:]))\s*\(?[0-9]{1,2}\)")
+_IP_CODE = re.compile("ip ?[0-6x][0-9x](?![0-9])")  # Its digits are compared as a grade.
+_NO = re.compile(r"[：:\s]\s*(?:否|无|不|不满足|不符合|×|✗|no|n/?a)$", re.IGNORECASE)
 _NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?")
 
 
 @lru_cache(maxsize=65536)
 def terms(text: str) -> set[str]:
     """What a text is about: its content words, in their standard spelling."""
-    return set(content_words(pattern("empty_words").sub(" ", plain(text))))
+    return set(content_words(pattern("empty_words").sub(" ", _IP_CODE.sub(" 防护等级 ", plain(text)))))
 
 
 def coverage(required: str, offered: str) -> float:
@@ -52,7 +56,7 @@ def judge_words(required: str, offered: str) -> Judgement:
     wanted, stated = (without_grades(required), without_grades(offered)) if grades else (required, offered)
     if lacking := _figures(wanted) - _figures(stated):
         return Judgement("review", f"没有看到要求中的 {'、'.join(list(lacking)[:3])}")
-    if terms(wanted) and coverage(wanted, stated) < 1:
+    if terms(wanted) and coverage(wanted, f"{stated} {offered}") < 1:
         return Judgement("review", "表述与要求不完全相同")
     if not terms(wanted) and not grades and not _figures(wanted) and fold(required) not in fold(offered):
         return Judgement("review", "表述与要求不同")
@@ -69,6 +73,9 @@ def _denial(required: str, offered: str) -> str:
     """The supplier's phrase that denies a part of the requirement."""
     allowed = mentions(required, "denials")
     for phrase in _phrases(offered):
+        answered_no = _NO.search(phrase)
+        if answered_no and not _NO.search(required) and coverage(phrase[: answered_no.start()], required) > 0.6:
+            return phrase
         for word in mentions(phrase, "denials") - allowed:
             denied = phrase.partition(word)[2] or phrase.partition(word)[0]
             if not terms(denied) or coverage(denied, required) > 0.6:

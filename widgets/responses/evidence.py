@@ -8,11 +8,9 @@ from PySide6.QtWidgets import QComboBox, QFrame, QLineEdit, QSizePolicy, QTextEd
 
 from engine.errors import FanbenError
 from engine.responses.matrix import TONES, full_name, verdict_word
-from engine.responses.model import VERDICT_WORDS, Finding, Offer, Requirement
+from engine.responses.model import CONTEXT_PARAGRAPHS, VERDICT_WORDS, Finding, Offer, Requirement
 from widgets.common.controls import button, column, label, row
 from widgets.common.theme import color
-
-_CONTEXT = 4
 
 
 class EvidencePanel(QFrame):
@@ -76,10 +74,10 @@ class EvidencePanel(QFrame):
                 continue
             page = f"，第 {evidence.page} 页" if evidence.page else ""
             self._write(f"\n供应商原文（{self._file.name}{page}）\n", ink="muted")
-            for index in range(evidence.paragraph - _CONTEXT, evidence.paragraph + _CONTEXT + 1):
+            for index in range(evidence.paragraph - CONTEXT_PARAGRAPHS, evidence.paragraph + CONTEXT_PARAGRAPHS + 1):
                 if index in offer.paragraphs:
                     style = {"fill": "highlight"} if index in marked else {"ink": "muted"}
-                    self._write(offer.paragraphs[index] + "\n", **style)
+                    self._write(offer.paragraphs[index], **style)
                     written.add(index)
 
     def _write(self, text: str, ink: str = "text", fill: str = "") -> None:

@@ -19,18 +19,21 @@ class MatrixTable(RowsTable):
 
     def __init__(self) -> None:
         super().__init__([], lines=2)
-        self.check: Check | None = None
+        self._offers: list[Offer] = []  # one for each column after the fixed ones
         self.setShowGrid(True)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectItems)
         self.selectionModel().currentChanged.connect(self.cell_changed)
 
     @property
     def current_offer(self) -> Offer | None:
-        offers = self.check.offers if self.check and self.currentIndex().isValid() else []
-        return offers[max(0, self.currentIndex().column() - _FIXED_COLUMNS)] if offers else None
+        shown = self._offers if self.currentIndex().isValid() else []
+        return shown[max(0, self.currentIndex().column() - _FIXED_COLUMNS)] if shown else None
 
     def show_check(self, check: Check, places: list[int]) -> None:
-        self.check = check
+        """The current cell stays current if it is still shown."""
+        place, offer = self.current_row, self.current_offer
+        self.set_rows([])
+        self._offers = list(check.offers)
         requirements, with_item = check.specification.requirements, has_many_items(check)
         few = len(check.offers) <= 3
         self.set_columns(
@@ -42,14 +45,18 @@ class MatrixTable(RowsTable):
             ]
         )
         if not check.offers:
-            self.horizontalHeader().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
+            for column in (1, 2):
+                self.horizontalHeader().setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
         self.set_rows(places)
         if places and check.offers:
-            self.select_cell(places[0], check.offers[0])
+            still_there = any(each is offer for each in check.offers)
+            self.select_cell(
+                place if still_there and place in places else places[0],
+                offer if offer and still_there else check.offers[0],
+            )
 
     def select_cell(self, place: int, offer: Offer) -> None:
-        offers = self.check.offers if self.check else []
-        column = next(column for column, each in enumerate(offers) if each is offer)
+        column = next(column for column, each in enumerate(self._offers) if each is offer)
         self.setCurrentIndex(self.rows_model.index(self.rows.index(place), _FIXED_COLUMNS + column))
 
 

@@ -15,6 +15,7 @@ from engine.responses.saved import KIND, load_check
 from widgets.common.controls import (
     Action,
     EmptyState,
+    FormDialog,
     button,
     choose,
     fill_menu,
@@ -71,9 +72,7 @@ class ResponsesPage(Page):
         tools.setStretch(3, 1)
         self._sides = QStackedWidget()
         self._sides.addWidget(
-            EmptyState(
-                "第二步：拖入响应文件", "供应商填好的响应表或产品参数表，每家一个文件。\n也可以拖入文件夹或 ZIP。"
-            )
+            EmptyState("第二步：拖入响应文件", "响应表或产品参数表，每家一个文件。\n也可以拖入文件夹或 ZIP。")
         )
         self._sides.addWidget(self.evidence)
         self._stack = QStackedWidget()
@@ -179,7 +178,12 @@ class ResponsesPage(Page):
 
     def _cell_actions(self) -> dict[str, Action]:
         offer = self.table.current_offer
-        return {f"移除“{offer.supplier}”…": partial(self._remove_offer, offer)} if offer else {}
+        if not offer:
+            return {}
+        return {
+            "供应商改名…": partial(self._rename_offer, offer),
+            f"移除“{offer.supplier}”…": partial(self._remove_offer, offer),
+        }
 
     def _pick_specification(self) -> None:
         if path := pick_file(self, "选择规格书"):
@@ -199,6 +203,13 @@ class ResponsesPage(Page):
         if check is self.check:
             check.add(offer)
             self.name = self.name or unused_name(self.library, KIND, check.specification.name)
+            self._show_check()
+            self._note_edit()
+
+    def _rename_offer(self, offer: Offer) -> None:
+        name = QLineEdit(offer.supplier)
+        if FormDialog(self, "供应商改名", {"名称": name}).exec() and name.text().strip():
+            offer.supplier = name.text().strip()
             self._show_check()
             self._note_edit()
 

@@ -35,6 +35,8 @@ def cases(table):
     功率≥2.2kW | 功率：1.5/2.5kW | review
     功率≥2.2kW | 功率：详见彩页 | review
     功率≥2.2kW | 重量：80kg | missing
+    功率≤2kW | 功率：1.5kW×2 | review
+    换气量≥600m³/h | 通风能力：800m³/h | review
     效率＞90% | 效率：90% | fails
     噪声≤65dB(A) | 噪音：62分贝 | exceeds
     噪声≤65dB(A) | 噪音：60~70dB | review
@@ -93,6 +95,12 @@ def test_nominal_values_sizes_and_ranges(clause, said, expected):
     防护等级：IP54 | 防护等级：IP54 | meets
     防护等级：IP55 | 外壳防护等级IP64 | fails
     防护等级：IP54 | 防护等级：IPX7 | review
+    防护等级不低于IPX5 | 防水等级：IPX4 | fails
+    防护等级不低于IP54 | 整机IP65防护，可户外使用 | exceeds
+    具有缺水保护、开门断电功能 | 缺水保护：有¶开门断电：有 | meets
+    支持POE供电 | POE供电：否 | fails
+    支持POE供电 | POE供电：√ | meets
+    输出电压：400/230V | 输出电压：380V/220V | fails
     绝缘等级：F级 | 绝缘等级：B级 | fails
     材质：304不锈钢 | 材质：201不锈钢 | fails
     材质：304不锈钢 | 材质：SUS304不锈钢 | meets
