@@ -1,41 +1,54 @@
 """The value to ask for: one that past tenders agree on, or a blank. Never an average, and never the strictest."""
 
-import re
-from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
+from operator import itemgetter
 from statistics import median
 from typing import TypeVar
 
 from engine.drafting.model import BLANK, Advice, PastValue, Row, Source
+from engine.drafting.topics import names_a_measure
 from engine.drafting.wordings import dimension_of
-from engine.units import comparable
+from engine.units import comparable, read_unit
 
 _T = TypeVar("_T", bound=Hashable)
 _SIGNS = {">=": "≥", "<=": "≤", ">": "＞", "<": "＜"}
 _OUTLIER = 30  # times the median: more than sizes of one type differ, less than a wrong unit does
-_MEASURE = re.compile(
-    r"(?<![A-Za-z\d.±/#-])(\d+(?:\.\d+)?)\s*(mm|cm|kg|kw|w|l|℃|%|寸|英寸|[gt]b?|个|台|层|路)(?![a-z])", re.I
-)
 
 
 def commonest(votes: Iterable[tuple[_T, str]]) -> list[tuple[_T, int]]:
     """From (choice, project) pairs, each choice with its number of projects. Ties go to the one met first."""
-    return Counter(choice for choice, _ in dict.fromkeys(votes)).most_common()
+    counts: dict[_T, int] = {}
+    for choice, _ in dict.fromkeys(votes):
+        counts[choice] = counts.get(choice, 0) + 1
+    return sorted(counts.items(), key=itemgetter(1), reverse=True)
+
+
+def is_measured(source: Source) -> bool:
+    return source.form == "quantity" and bool(source.numbers) and not source.facet
 
 
 def advise_quantity(sources: list[Source], sole_project: bool) -> tuple[str, Advice]:
     """The requirement and its advice. Marks the sources whose values are suspect."""
-    measured = [(index, source) for index, source in enumerate(sources) if source.form == "quantity" and source.numbers]
-    dimension = commonest((dimension_of(source), source.project) for _, source in measured)[0][0]
+    measured = [(index, source) for index, source in enumerate(sources) if is_measured(source)]
+    dimensions = commonest((dimension_of(source), source.project) for _, source in measured)
+    dimension = max(dimensions, key=lambda pair: (pair[0] is not None, pair[1]))[0]
     usual = [source for _, source in measured if dimension_of(source) == dimension]
-    unit = commonest((source.unit, source.project) for source in usual)[0][0]
+    unit = max(commonest((source.unit, source.project) for source in usual), key=lambda pair: (bool(pair[0]), pair[1]))[
+        0
+    ]
     history = []
     for index, source in reversed(measured):
-        if units := comparable(source.unit, unit):
+        units = comparable(source.unit, unit)
+        if units and (dimension_of(source) == dimension or units[0].dimension):
             numbers = [float(f"{units[1].from_common(units[0].to_common(n)):.6g}") for n in source.numbers]
             history.append(PastValue(index, source.date, source.op, numbers))
-        elif not source.suspect and source.unit and unit and len({s.project for s in usual}) > 1:
-            source.suspect = f"单位与其他项目的“{unit}”不是同一种量"
+        elif (
+            not units
+            and _is_physical(source.unit)
+            and names_a_measure(source.name)
+            and len({s.project for s in usual}) > 1
+        ):
+            source.suspect = source.suspect or f"单位与其他项目的“{unit}”不是同一种量"
     _doubt_outliers(history, sources)
     trusted = [value for value in reversed(history) if not value.suspect]
     advice = Advice(unit=unit, history=history, past_range=_past_range(trusted, unit))
@@ -52,7 +65,8 @@ def advise_quantity(sources: list[Source], sole_project: bool) -> tuple[str, Adv
     elif support > max(1, rivals) or (sole_project and not rivals):
         ops = commonest((value.op, sources[value.source].project) for value in agreeing)
         op = max(ops, key=lambda pair: (pair[1], pair[0] in _SIGNS))[0]
-        advice.value = min((sources[value.source].statement for value in agreeing if value.op == op), key=len)
+        written = commonest((sources[v.source].statement, sources[v.source].project) for v in agreeing if v.op == op)
+        advice.value = min(written, key=lambda pair: (len(pair[0]), -pair[1]))[0]
         advice.reason = f"{projects} 个项目中有 {support} 个取此值" if projects > 1 else "唯一来源的取值，请核对"
     elif rivals:
         advice.reason = (
@@ -68,36 +82,10 @@ def blank_for(advice: Advice, sources: list[Source]) -> str:
     trusted = [value for value in reversed(advice.history) if not value.suspect]
     shapes = commonest(((value.op == "range", len(value.numbers)), sources[value.source].project) for value in trusted)
     is_range, count = shapes[0][0]
-    limits = {value.op for value in trusted if value.op in _SIGNS}
-    sign = _SIGNS[max(limits)] if len({op[0] for op in limits}) == 1 and count == 1 else ""
+    limits = commonest((value.op, sources[value.source].project) for value in trusted if value.op in _SIGNS)
+    clear = len(limits) == 1 or (len(limits) > 1 and limits[0][1] > limits[1][1])
+    sign = _SIGNS[limits[0][0]] if clear and count == 1 else ""
     return sign + ("～" if is_range else "×").join([BLANK] * count) + advice.unit
-
-
-def advise_wording(chosen: str, sources: list[Source]) -> tuple[str, Advice]:
-    """A sentence of one tender, with a blank for each measure in it on which the tenders differ."""
-    stated: dict[str, list[tuple[float, str]]] = defaultdict(list)
-    for source in sources:
-        for number, unit in _MEASURE.findall(source.statement):
-            stated[unit.lower()].append((float(number), source.project))
-    disputed = []
-
-    def checked(found: re.Match[str]) -> str:
-        votes = stated[found[2].lower()]
-        support = len({project for number, project in votes if number == float(found[1])})
-        if 2 * support > len({project for _, project in votes}):
-            return found[0]
-        numbers = [number for number, _ in votes]
-        disputed.append(f"{min(numbers):g}～{max(numbers):g} {found[2]}")
-        return BLANK + found[2]
-
-    requirement = _MEASURE.sub(checked, chosen)
-    projects = len({source.project for source in sources})
-    if disputed:
-        return requirement, Advice(
-            reason="各项目的数值不一致，请按需要填写", past_range="，".join(dict.fromkeys(disputed))
-        )
-    reason = f"{projects} 个项目中最有代表性的写法" if projects > 1 else "唯一来源的写法，请核对"
-    return requirement, Advice(value=requirement, reason=reason)
 
 
 def keep_to_one_size(rows: list[Row]) -> None:
@@ -108,10 +96,15 @@ def keep_to_one_size(rows: list[Row]) -> None:
         advised = next(numbers for source, numbers in values if source.statement == row.advice.value)
         holders = {(source.document_hash, source.item) for source, numbers in values if numbers == advised}
         if holders <= ruled_out:
+            row.requirement = row.requirement.replace(row.advice.value, blank_for(row.advice, row.sources), 1)
             row.advice.value, row.advice.reason = "", "多数项目的取值属于另一种规格，与其他参数的建议值不配套"
-            row.requirement = blank_for(row.advice, row.sources)
         else:
             ruled_out |= {(source.document_hash, source.item) for source, _ in values} - holders
+
+
+def _is_physical(written: str) -> bool:
+    unit = read_unit(written)
+    return bool(unit and unit.dimension)
 
 
 def _doubt_outliers(history: list[PastValue], sources: list[Source]) -> None:

@@ -9,18 +9,19 @@ from engine.resources import lexicon
 from engine.text import any_of, fold
 
 _ASIDE = re.compile(r"\(([^()]+)\)")
-_SIZE_OR_SERIAL = (
-    r"[\s\-_#/*.\d]+(?:[a-z]{0,3}|[型号款米])|(?<=[\u4e00-\u9fff])[a-z]{1,3}[型款]?|[一二三四五六七八九十]+[型号款]?"
+_SIZE_OR_SERIAL = re.compile(
+    r"(?:[\-_#/*.\d]+(?:[a-z]{0,3}|[型号款米])|(?<=[\u4e00-\u9fff])[a-z][型款]?|[一二三四五六七八九十]+[型号款]?)$"
 )
 
 
 class Relation(IntEnum):
     UNRELATED = 0
     MENTIONS = 1  # holds the type's name, but its head word is another
-    RESEMBLES = 2  # same head word, other words between or before
-    VARIANT = 3  # a synonym, or the same stem with another ending
-    SAME_HEAD = 4
-    SAME_NAME = 5
+    KINDRED = 2  # 空气净化器 for 油烟净化器, 消毒车 for 消毒柜
+    RESEMBLES = 3  # the type's name with words put in: 洗碗烘干机
+    VARIANT = 4  # a synonym, or the same stem with another ending
+    SAME_HEAD = 5
+    SAME_NAME = 6
 
 
 @cache
@@ -32,10 +33,16 @@ def _pattern(key: str, template: str) -> re.Pattern[str]:
 def bare_name(name: str) -> str:
     """Without asides, serial numbers and accessories: 长龙式洗碗机1（含安装） gives 长龙式洗碗机."""
     text = re.sub(r"\s+", "", without_brackets(name))
-    text = _pattern("joiners", r"(?<=[\u4e00-\u9fff]{{3}}){}..+").sub("", text)
+    masked = _pattern("compounds", "{}").sub(lambda found: "口" * len(found[0]), text)
+    if accessories := _pattern("joiners", r"(?<=[\u4e00-\u9fff]{{2}}){}.").search(masked, 3):
+        text = text[: accessories.start()]
     for _ in range(3):
-        text = re.sub(f"(?:{_SIZE_OR_SERIAL})$", "", _pattern("tails", "{}$").sub("", text)) or text
+        text = _SIZE_OR_SERIAL.sub("", _pattern("tails", "{}$").sub("", text)) or text
     return fold(text)
+
+
+def is_bought(name: str) -> bool:
+    return not _pattern("not_bought", "{}").search(name)
 
 
 def other_names(name: str) -> list[str]:
@@ -44,49 +51,59 @@ def other_names(name: str) -> list[str]:
     return _ASIDE.findall(text) + (text.split("/") if "/" in text else [])
 
 
-def head_word(name: str) -> str:
-    """The last two characters, or three where the last only says that it is a machine."""
-    bare = bare_name(name)
-    return bare[-3:] if bare[-1:] in lexicon("goods")["heads"] else bare[-2:]
-
-
 class TypeName:
     """A wanted type, with its synonyms and the aliases that documents give it."""
 
     def __init__(self, name: str, aliases: tuple[str, ...] = ()) -> None:
-        self.written = fold(name)
-        self.name = _pattern("optional", "^{}(?=..)").sub("", bare_name(name))
-        synonyms = {
-            self.name.removesuffix(known) + other
+        self._written = fold(name)
+        self._name = _pattern("optional", "^{}(?=..)").sub("", bare_name(name))
+        synonyms = [
+            self._name.removesuffix(known) + other
             for group in lexicon("goods")["synonyms"]
             for known in group
-            if self.name.endswith(known)
+            if self._name.endswith(known)
             for other in group
-        }
-        self.spellings = sorted({self.name, *synonyms, *aliases})
-        self._stems = [stem for spelling in self.spellings if len(stem := _stem(spelling)) > 1]
+        ]
+        self._stem, family = _stem_and_family(self._name)
+        heads = [head for group in lexicon("goods")["heads"] for head in group] if len(self._stem) > 2 else family
+        endings = [self._stem + head for head in heads if family and len(self._stem) > 1]
+        self._spellings = tuple({self._name, *synonyms, *aliases, *endings})
+        self._head_word = self._name[-3:] if family else self._name[-2:]
 
     def relation(self, name: str) -> Relation:
         bare = bare_name(name)
-        if not self.name:
+        if not self._name:
             return Relation.UNRELATED
-        if self.written == fold(name) or bare == self.name:
+        if self._written == fold(name) or bare == self._name:
             return Relation.SAME_NAME
-        if _ends_with(bare, self.name):
+        if (other := _pattern("other_goods", "{}$").search(bare)) and other[0] not in self._name:
+            return Relation.MENTIONS if self._name in other[0] else Relation.UNRELATED
+        if _ends_with(bare, self._name):
             return Relation.SAME_HEAD
         forms = (bare, _pattern("units", "{}$").sub("", bare))
-        if any(_ends_with(form, spelling) for form in forms for spelling in self.spellings):
+        if any(_ends_with(form, spelling) for form in forms for spelling in self._spellings):
             return Relation.VARIANT
-        if _stem(bare) != bare and _stem(bare).endswith(tuple(self._stems)):
-            return Relation.VARIANT
-        if bare[-1:] == self.name[-1] and (is_subsequence(self.name, bare) or bare.endswith(head_word(self.name))):
+        if self._resembles(bare):
             return Relation.RESEMBLES
-        mentioned = self.name in fold(name) or any(stem in bare for stem in self._stems)
+        stem, family = _stem_and_family(bare)
+        if bare.endswith(self._head_word) or (family and len(self._stem) > 1 and stem.endswith(self._stem)):
+            return Relation.KINDRED
+        mentioned = self._name in fold(name) or (len(self._stem) > 2 and self._stem in bare)
         return Relation.MENTIONS if mentioned else Relation.UNRELATED
 
+    def _resembles(self, bare: str) -> bool:
+        if len(self._name) < 3 or self._name.isascii() or bare[-1:] != self._name[-1] or self._name in bare:
+            return False
+        # Before a shared head word anything may be put in; inside it, no more than one word.
+        span = bare if bare.endswith(self._head_word) else bare[-len(self._name) - 3 :]
+        return is_subsequence(self._name, span)
 
-def _stem(bare: str) -> str:
-    return _pattern("heads", "{}$").sub("", bare)
+
+def _stem_and_family(bare: str) -> tuple[str, list[str]]:
+    """The name without its ending, and the endings that could stand in its place."""
+    endings = [(head, group) for group in lexicon("goods")["heads"] for head in group if bare.endswith(head)]
+    head, family = max(endings, key=lambda ending: len(ending[0]), default=("", []))
+    return bare.removesuffix(head), family
 
 
 def _ends_with(bare: str, ending: str) -> bool:

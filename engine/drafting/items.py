@@ -1,25 +1,26 @@
 """Finding the items of an equipment type, by head word, by the aliases that documents give, and by their parameters."""
 
+import math
 from collections import defaultdict
 from dataclasses import dataclass
 
-import numpy as np
-
-from engine.drafting.goods_names import Relation, TypeName, bare_name, other_names
-from engine.drafting.model import EquipmentType, MatchedItem
+from engine.drafting.catalogue import equipment_types as equipment_types
+from engine.drafting.goods_names import Relation, TypeName, bare_name, is_bought, other_names
+from engine.drafting.model import MatchedItem
 from engine.library import clauses as stored
 from engine.library.database import Library
 from engine.library.documents import StoredDocument, all_documents
-from engine.text import bigrams, fold
+from engine.text import fold
 
-_REASONS = {
-    Relation.SAME_NAME: "名称相同",
-    Relation.SAME_HEAD: "名称的中心词相同",
-    Relation.VARIANT: "同一货物的另一种叫法",
-    Relation.RESEMBLES: "名称相近，参数也相近",
+_UNLIKE = "名称相符，但参数与其他同类货物毫无共同之处"
+_VERDICTS = {  # (the likeness needed, the reason if used, the reason if not)
+    Relation.SAME_NAME: (0.0, "名称相同", ""),
+    Relation.SAME_HEAD: (0.03, "名称的中心词相同", _UNLIKE),
+    Relation.VARIANT: (0.03, "同一货物的另一种叫法", _UNLIKE),
+    Relation.RESEMBLES: (0.3, "名称相近", "名称相近，但参数不像"),
+    Relation.KINDRED: (1.0, "名称有关，参数相近", "名称有关，但可能是另一种货物"),
+    Relation.MENTIONS: (math.inf, "", "名称里有这个词，但指的是另一种货物"),
 }
-_MOST_COMPARED = 200
-_CLAUSES_COMPARED = 40
 
 
 @dataclass(slots=True)
@@ -105,34 +106,17 @@ def _with_aliases(type_name: str, parts: list[tuple[str, list[str], list[str]]])
 
 
 def _judge(matches: list[Match]) -> None:
-    likeness = _likeness(matches)
-    for match, alike in zip(matches, likeness, strict=True):
-        item = match.item
-        if match.relation == Relation.MENTIONS:
-            item.reason = "名称里有这个词，但指的是另一种货物"
-        elif match.relation == Relation.RESEMBLES:
-            item.used = alike >= 0.8
-            item.reason = _REASONS[match.relation] if item.used else "名称相近，但参数不像"
-        else:
-            item.used = match.relation == Relation.SAME_NAME or not alike < 0.3
-            item.reason = _REASONS[match.relation] if item.used else "名称相符，但参数与其他同类货物差别很大"
-        item.reason += f" {alike:.2f}"
+    """The surer the name, the less the parameters need to say."""
+    from engine.drafting.likeness import likeness
 
-
-def _likeness(matches: list[Match]) -> list[float]:
-    """How like the surely matched items each one's parameters are, as a share of what is usual among those."""
-    from engine.drafting.similarity import bag_matrix, tf_idf
-
-    sure = [index for index, match in enumerate(matches) if match.relation >= Relation.VARIANT][:_MOST_COMPARED]
-    if len(sure) < 2:
-        return [float("nan")] * len(matches)
-    texts = [" ".join(clause.clause.text[:60] for clause in match.clauses[:_CLAUSES_COMPARED]) for match in matches]
-    bags = tf_idf(bag_matrix([sorted(g for g in bigrams(text) if not g.isdigit()) for text in texts])[0])
-    cosines = (bags @ bags[sure].T).toarray()
-    names = np.array([bare_name(match.item.name) + match.item.project for match in matches])
-    cosines[names[:, None] == names[sure]] = 0
-    nearest = cosines.max(axis=1)
-    return nearest.tolist()
+    texts = [" ".join(clause.clause.text for clause in match.clauses) for match in matches]
+    sure = [match.relation >= Relation.VARIANT for match in matches]
+    for match, alike in zip(matches, likeness(texts, [match.item.project for match in matches], sure), strict=True):
+        needed, if_used, if_not = _VERDICTS[match.relation]
+        match.item.used = match.relation >= Relation.RESEMBLES if alike is None else alike >= needed
+        match.item.reason = if_used if match.item.used else if_not
+        if match.item.used and not is_bought(match.item.name):
+            match.item.used, match.item.reason = False, "不是本次采购的货物"
 
 
 def _drop_superseded(matches: list[Match]) -> None:
@@ -142,38 +126,3 @@ def _drop_superseded(matches: list[Match]) -> None:
         item = match.item
         if governing.setdefault((item.project, item.parent, fold(item.name)), item.document_hash) != item.document_hash:
             item.used, item.reason = False, "同一项目有更新的版本"
-
-
-def equipment_types(library: Library) -> list[EquipmentType]:
-    """Commonest first. A type counts the items whose names end with it, as a draft does."""
-    documents = source_documents(library)
-    named = defaultdict(list)
-    written: dict[str, str] = {}
-    for item in stored.items(library):
-        if item.document_id in documents and item.clause_count:
-            for name in (item.name, *item.component_names):
-                named[bare := bare_name(name)].append(item)
-                written[bare] = min(written.get(bare, name), name, key=len)
-    endings = defaultdict(list)
-    for bare in named:
-        for start in range(max(1, len(bare) - 1)):
-            endings[bare[start:]].append(bare)
-    types = []
-    for ending, names in endings.items():
-        # 消毒柜 is a type even where every tender puts a word before it; 毒柜 is not.
-        if ending in named or (len(ending) > 2 and len({name[-len(ending) - 1] for name in names}) > 1):
-            items = {item.id: item for name in names for item in named[name]}.values()
-            projects = len({documents[item.document_id].project_id for item in items})
-            shown = written[ending] if fold(written.get(ending, "")) == ending else ending.upper()
-            types.append(EquipmentType(shown, projects, len(items), sum(item.clause_count for item in items)))
-    return sorted(
-        (found for found in types if found.name), key=lambda found: (-found.projects, -found.items, found.name)
-    )
-
-
-def nearest_types(library: Library, type_name: str, count: int = 5) -> list[str]:
-    """By spelling, so that a slip of the input method finds its word; the commonest types where nothing is near."""
-    from rapidfuzz import fuzz
-
-    names = [found.name for found in equipment_types(library)]
-    return sorted(names, key=lambda name: -fuzz.ratio(fold(type_name), fold(name)))[:count]

@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass, field
 from itertools import combinations
+from statistics import median
 
 from engine.drafting.model import Rule
 from engine.drafting.names import cores_contrast
+from engine.drafting.similarity import SAME_NAME
 from engine.drafting.wordings import Wording
 
 _MEMBERS_CHECKED = 12
+_FAR_APART = 50  # times, between the usual values of two names
 
 
 @dataclass(slots=True)
@@ -26,9 +29,11 @@ class _Group:
         )
 
     def absorb(self, other: "_Group") -> None:
+        # One name in two kinds of unit is one row, but only its commoner kind may draw other names to it.
+        if not self.dimensions or (other.dimensions and len(other.values) > len(self.values)):
+            self.dimensions = other.dimensions
         self.members += other.members
         self.topics |= other.topics
-        self.dimensions |= other.dimensions
         self.values.update(other.values)
         self.apart_from |= other.apart_from
 
@@ -52,7 +57,11 @@ def merge(wordings: list[Wording], pairs: list[tuple[float, int, int]], rules: l
             groups[key].apart_from.update(rule.apart_from)
     for confidence, i, j in pairs:
         first, second = groups[wordings[i].key], groups[wordings[j].key]
-        if first is not second and not _split_by_user(first, second) and not _vetoed(first, second, confidence > 1.9):
+        if (
+            first is not second
+            and not _split_by_user(first, second)
+            and not _vetoed(first, second, confidence == SAME_NAME)
+        ):
             join(first, second)
     ordered: dict[int, list[Wording]] = {}
     for wording in wordings:
@@ -74,14 +83,17 @@ def _vetoed(first: _Group, second: _Group, same_name: bool) -> bool:
         return True
     if first.topics and second.topics and first.topics.isdisjoint(second.topics):
         return True
+    sizes = [median(group.members[0].magnitudes or [0]) for group in (first, second)]
+    if first.members[0].dimension == second.members[0].dimension and 0 < min(sizes) * _FAR_APART < max(sizes):
+        return True
     return _listed_together(first, second) or _contrast(first, second)
 
 
 def _listed_together(first: _Group, second: _Group) -> bool:
     """Two names with different values in one item's list are seldom one parameter."""
     few, many = sorted((first.values, second.values), key=len)
-    clashes = sum(item in many and values.isdisjoint(many[item]) for item, values in few.items())
-    return clashes > len(few) / 5
+    clashes = [item for item, values in few.items() if item in many and values.isdisjoint(many[item])]
+    return len(clashes) > len(few) / 5 or len({document for document, _ in clashes}) > 1
 
 
 def _contrast(first: _Group, second: _Group) -> bool:
@@ -94,4 +106,4 @@ def _contrast(first: _Group, second: _Group) -> bool:
         ]
         for group in (first, second)
     )
-    return any(cores_contrast(a.core, b.core) for a in ours for b in theirs)
+    return any(cores_contrast(a.core, b.core, codes=not shared_topic) for a in ours for b in theirs)

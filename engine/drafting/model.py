@@ -5,7 +5,8 @@ from typing import Literal
 
 from engine.extraction.model import Op
 
-Form = Literal["quantity", "named", "prose", "test"]  # 功率≥2kW, 消毒方式：臭氧, a sentence, a demand for a test
+# 功率≥2kW; 消毒方式：臭氧; a sentence; a demand for a test or a certificate
+Form = Literal["quantity", "named", "prose", "test"]
 WarningKind = Literal["suspect_value", "supplier", "recent_only"]
 
 
@@ -59,6 +60,7 @@ class Source:
     topic: str = ""
     heading: str = ""
     component: str = ""
+    facet: str = ""  # the name of a further quantity that shares the row, as 电压 does in 功率/电压
 
 
 @dataclass(slots=True)

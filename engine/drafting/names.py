@@ -76,8 +76,8 @@ def contrast_sides(core: str) -> dict[int, frozenset[int]]:
     return taken
 
 
-def cores_contrast(first: str, second: str) -> bool:
-    """`contrasting`, for names whose words are already joined."""
+def cores_contrast(first: str, second: str, codes: bool = True) -> bool:
+    """`contrasting`, for names whose words are already joined. `codes` lets HDMI and VGA count as opposites."""
     ours, theirs = contrast_sides(first), contrast_sides(second)
     if any(group in theirs and sides.isdisjoint(theirs[group]) for group, sides in ours.items()):
         return True
@@ -86,12 +86,18 @@ def cores_contrast(first: str, second: str) -> bool:
         if len(differences) == 1 and differences[0] in _vocabulary().opposed:
             return True
     our_codes, their_codes = set(_CODE.findall(first)), set(_CODE.findall(second))
-    return bool(our_codes and their_codes) and our_codes.isdisjoint(their_codes)
+    return bool(codes and our_codes and their_codes) and our_codes.isdisjoint(their_codes)
 
 
 def contrasting(first: str, second: str) -> bool:
     """Whether two names are different parameters however alike they look: 最高 and 最低, HDMI输出 and VGA输出."""
     return cores_contrast("".join(name_words(first)), "".join(name_words(second)))
+
+
+def qualified_name(name: str) -> str:
+    """清洗温度（漂洗） is 漂洗温度."""
+    found = re.fullmatch(r"\w*(\w[度率量压流])（(\w\w)）", name)
+    return found[2] + found[1] if found and _vocabulary().side.fullmatch(found[2]) else name
 
 
 def is_subsequence(part: str, whole: str) -> bool:
@@ -114,8 +120,11 @@ def name_similarity(first: str, second: str) -> float:
 def trimmed_name(name: str) -> str:
     """A name fit to print: without its unit, and without leading verbs such as 支持 and 采用."""
     parts = words(_UNIT_ASIDE.sub("", name).strip())
-    stop_words = _vocabulary().stop_words - {"不"}
+    stop_words = _vocabulary().stop_words
     for end in (0, -1):
-        while len(parts) > 1 and (parts[end] in stop_words or not re.search(r"[\w（()）+]", parts[end])):
+        while len(parts) > 1 and (
+            (parts[end] in stop_words and (end or parts[end] not in "不和可"))
+            or not re.search(r"[\w（()）+]", parts[end])
+        ):
             parts.pop(end)
     return "".join(parts) or name

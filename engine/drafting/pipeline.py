@@ -1,14 +1,17 @@
 """The main job: from the library's clauses to a draft of one equipment type."""
 
 from engine.drafting.advice import keep_to_one_size
+from engine.drafting.catalogue import nearest_types
+from engine.drafting.facets import attach_facets
 from engine.drafting.goods_names import bare_name
-from engine.drafting.items import Match, find_matches, nearest_types
+from engine.drafting.items import Match, find_matches
 from engine.drafting.merging import merge
 from engine.drafting.model import Draft, Options, Row, Source
+from engine.drafting.row_names import tell_apart
 from engine.drafting.rows import rebuild_row
 from engine.drafting.scoring import check, measure, rescore
 from engine.drafting.sections import arrange
-from engine.drafting.similarity import Similarity
+from engine.drafting.similarity import likely_pairs
 from engine.drafting.statements import statements_of
 from engine.drafting.vectors import library_vectors
 from engine.drafting.wordings import group_wordings
@@ -81,13 +84,16 @@ def _rows(
     vectors = library_vectors(library, progress)
     progress(0, 0, "正在合并相同的参数")
     wordings = group_wordings(sources, type_name)
-    groups = merge(wordings, Similarity(wordings, vectors).likely_pairs(), options.rules)
+    groups = merge(wordings, likely_pairs(wordings, vectors), options.rules)
+    merged = attach_facets(
+        [[source for wording in group for source in wording.sources] for group in groups], options.rules
+    )
     rows = []
-    for done, group in enumerate(groups):
-        progress(done, len(groups), "正在比较历史取值")
-        merged = [source for wording in group for source in wording.sources]
-        rows.append(rebuild_row(merged, "", group[0].component, sole_project=projects == 1))
+    for done, group in enumerate(merged):
+        progress(done, len(merged), "正在比较历史取值")
+        rows.append(rebuild_row(group, "", group[0].component, sole_project=projects == 1))
     keep_to_one_size(rows)
+    tell_apart(rows)
     measure(rows, projects)
     return arrange(rows, vectors)
 

@@ -1,6 +1,7 @@
 """Scoring rows by how many independent projects ask for them, and how lately."""
 
 import math
+from collections import Counter
 from datetime import date
 
 from engine.drafting.model import Row, RowWarning, Scoring, Source
@@ -41,13 +42,21 @@ def measure(rows: list[Row], projects: int) -> None:
     dated = {source.project: date.fromisoformat(source.date) for row in rows for source in row.sources if source.date}
     newest = max(dated.values(), default=date.min)
     recent = {project for project, day in dated.items() if (newest - day).days <= RECENT_DAYS}
+    items = Counter(project for project, _, _ in {_item(source) for row in rows for source in row.sources})
     for row in rows:
+        votes = _votes(row.sources)
+        if row.projects == 1:  # What one of a tender's ten cameras has says little about cameras.
+            votes = 0.7 + 0.3 * len(set(map(_item, row.sources))) / items[row.sources[0].project]
         # On a log scale the second project counts for more than the tenth, so one threshold suits any library.
-        row.frequency = math.log(1.5 * _votes(row.sources)) / math.log(1.5 * projects)
+        row.frequency = math.log(1.5 * votes) / math.log(1.5 * projects)
         days = [(newest - dated[source.project]).days for source in row.sources if source.project in dated]
         row.recency = 0.5 ** (min(days) / HALF_LIFE_DAYS) if days else 0.5
         if len(recent) < len(dated) - 1 and all(source.project in recent for source in row.sources):
             row.warnings.append(RowWarning("recent_only", "只有最近的招标文件提出，可能是新的要求"))
+
+
+def _item(source: Source) -> tuple[str, str, str]:
+    return source.project, source.document_hash, source.item
 
 
 def _votes(sources: list[Source]) -> float:

@@ -66,7 +66,7 @@ def kind_of(row: Row) -> str:
         return section_of(topics[0][0])
     if all(source.form == "test" for source in row.sources):
         return TESTS
-    name = plain(row.name)
+    name = plain(row.name).split("/")[0]
     hits = [
         (found.end(), len(found[0]), kind) for kind, words in _kind_words().items() for found in words.finditer(name)
     ]

@@ -1,20 +1,26 @@
 """Which wordings may be one parameter, and how sure that is. Time grows with their number, not with its square."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import chain
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from engine.drafting.names import is_subsequence
 from engine.drafting.topics import is_vague
 from engine.drafting.vectors import WordVectors, unit_rows
 from engine.drafting.wordings import Wording
 
 MERGE_AT = 0.6
-_PARTNERS_A_FEATURE = 24  # A wording is compared with the commonest holders of each of its features only.
+SAME_NAME = 2.0  # a confidence that no guard overrules
+_PARTNERS_A_FEATURE = 24
 _PARTNERS = 16
-_COMMON_DIMENSIONS = ("count", "size", "[length]", "[time]", "[temperature]", "[mass]")
+_COMMON_DIMENSIONS = (
+    "[length]",
+    "[time]",
+    "[temperature]",
+    "[mass]",
+)  # so many parameters have them that they prove little
 
 
 def bag_matrix(bags: Sequence[Sequence[str]]) -> tuple[sparse.csr_array, list[str]]:
@@ -42,80 +48,90 @@ def spelled(words: Sequence[str]) -> list[str]:
     return [*words, *(character for word in words if not word.isascii() for character in word)]
 
 
-class Similarity:
-    def __init__(self, wordings: list[Wording], vectors: WordVectors) -> None:
-        self._wordings = wordings
-        self._cores = [wording.core for wording in wordings]
-        texts = [wording.words + wording.value_words for wording in wordings]
-        self._bags = tf_idf(bag_matrix([spelled(text) for text in texts])[0])
-        self._vectors = averaged(texts, vectors)
+def likely_pairs(wordings: list[Wording], vectors: WordVectors) -> list[tuple[float, int, int]]:
+    """(confidence, first, second) at or above MERGE_AT, surest first. The commonest wordings must come first."""
+    texts = [wording.words + wording.value_words for wording in wordings]
+    bags, points = tf_idf(bag_matrix([spelled(text) for text in texts])[0]), averaged(texts, vectors)
+    first, second = _candidates(wordings, bags)
+    if not len(first):
+        return []
+    cosine = (_row_products(bags, first, second) + np.einsum("ij,ij->i", points[first], points[second])) / 2
+    confidence = np.round(_confidence(wordings, first, second, cosine), 4)
+    order = np.argsort(-confidence, kind="stable")[: np.count_nonzero(confidence >= MERGE_AT)]
+    return list(zip(confidence[order].tolist(), first[order].tolist(), second[order].tolist(), strict=True))
 
-    def likely_pairs(self) -> list[tuple[float, int, int]]:
-        """(confidence, first, second) at or above MERGE_AT, surest first."""
-        first, second = self._candidates()
-        lexical = self._bags[first].multiply(self._bags[second]).sum(axis=1) if len(first) else np.zeros(0)
-        cosines = (lexical + np.einsum("ij,ij->i", self._vectors[first], self._vectors[second])) / 2
-        pairs = zip(first.tolist(), second.tolist(), cosines.tolist(), strict=True)
-        scored = [(round(self._confidence(i, j, cosine), 4), i, j) for i, j, cosine in pairs]
-        return sorted((pair for pair in scored if pair[0] >= MERGE_AT), key=lambda pair: (-pair[0], pair[1:]))
 
-    def _candidates(self) -> tuple[np.ndarray, np.ndarray]:
-        tags = [
-            [
-                f"{kind}{wording.component}|{tag}"
-                for kind, tag in enumerate((core, wording.topic, wording.dimension))
-                if tag
-            ]
-            for core, wording in zip(self._cores, self._wordings, strict=True)
-        ]
-        features = sparse.hstack([self._bags, bag_matrix(tags)[0] / 2], format="csr")
-        holders = features.T.tocsr()
-        holders.sort_indices()
-        holders.data[_rank_in_row(holders.indptr) >= _PARTNERS_A_FEATURE] = 0
-        holders.eliminate_zeros()
-        pairs = set()
-        for start in range(0, features.shape[0], 1024):
-            shared = features[start : start + 1024] @ holders
-            for row, (begin, end) in enumerate(zip(shared.indptr, shared.indptr[1:], strict=False), start):
-                best = np.argsort(-shared.data[begin:end], kind="stable")[:_PARTNERS]
-                best = best[shared.data[begin:end][best] > 0.2]
-                pairs.update((min(row, other), max(row, other)) for other in shared.indices[begin:end][best].tolist())
-        array = np.array(sorted(pair for pair in pairs if pair[0] != pair[1]), np.int64).reshape(-1, 2)
-        return array[:, 0], array[:, 1]
+def _candidates(wordings: list[Wording], bags: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
+    """For each wording, the few that share most with it among the commonest holders of each of its features."""
+    tags = [
+        [f"{w.component}|{kind}{tag}" for kind, tag in enumerate((w.core, w.topic, w.dimension)) if tag]
+        for w in wordings
+    ]
+    features = sparse.hstack([bags, bag_matrix(tags)[0] / 2], format="csr")
+    holders = features.T.tocsr()
+    holders.sort_indices()
+    holders.data[_rank_in_row(holders.indptr) >= _PARTNERS_A_FEATURE] = 0
+    holders.eliminate_zeros()
+    shared = features @ holders
+    shared.data[shared.data < 0.2] = 0
+    shared.eliminate_zeros()
+    rows = np.repeat(np.arange(len(wordings)), np.diff(shared.indptr))
+    best_first = np.argsort(rows * 8.0 - shared.data, kind="stable")
+    kept = _rank_in_row(shared.indptr) < _PARTNERS
+    pairs = np.sort([rows[kept], shared.indices[best_first][kept]], axis=0)
+    codes = np.unique((pairs[0] * len(wordings) + pairs[1])[pairs[0] != pairs[1]])
+    return np.divmod(codes, len(wordings))
 
-    def _confidence(self, i: int, j: int, cosine: float) -> float:
-        a, b = self._wordings[i], self._wordings[j]
-        if a.component != b.component:
-            return 0.0
-        short, long = sorted((self._cores[i], self._cores[j]), key=len)
-        named = [wording.form in ("quantity", "named") for wording in (a, b)]
-        if all(named) and short == long and not is_vague(short):
-            return 2.0
-        if a.dimension and b.dimension and a.dimension != b.dimension:
-            return 0.0
-        if a.topic and b.topic:
-            if a.topic == b.topic:
-                return 0.8 + 0.2 * cosine
-            return cosine - 0.25
-        contained = len(short) > 1 and is_subsequence(short, long)
-        if a.dimension and b.dimension:
-            evidence = cosine + 0.25 * contained + 0.15 * _overlap(a.magnitudes, b.magnitudes)
-            if a.dimension not in _COMMON_DIMENSIONS:
-                evidence += 0.2
-            if any(is_vague(core) for core in (short, long)):
-                evidence = max(evidence, 0.45 + 0.15 * _overlap(a.magnitudes, b.magnitudes) + 0.2 * cosine)
-            return evidence
-        if (a.form == "quantity") != (b.form == "quantity"):
-            return cosine - 0.1
-        if all(named):
-            return cosine + 0.2 * contained
-        return cosine + 0.1 * contained
+
+def _confidence(wordings: list[Wording], first: np.ndarray, second: np.ndarray, cosine: np.ndarray) -> np.ndarray:
+    """The cosine, moved by what else is known of each pair. The first case that applies decides."""
+
+    def of(attribute: Callable[[Wording], Any]) -> np.ndarray:
+        return np.array([attribute(wording) for wording in wordings])[[first, second]]
+
+    def same(attribute: Callable[[Wording], str | None]) -> tuple[np.ndarray, np.ndarray]:
+        """(both have it and it is equal, both have it and it differs)"""
+        numbers: dict[str | None, int] = {None: 0, "": 1}
+        codes = of(lambda wording: numbers.setdefault(attribute(wording), len(numbers)))
+        return (codes > 1).all(axis=0) & (codes[0] == codes[1]), (codes > 1).all(axis=0) & (codes[0] != codes[1])
+
+    def shared_characters(part: Callable[[Wording], str]) -> tuple[np.ndarray, np.ndarray]:
+        """(how many they share, how many the shorter has)"""
+        characters = bag_matrix([part(wording) for wording in wordings])[0]
+        return _row_products(characters, first, second), np.diff(characters.indptr)[[first, second]].min(axis=0)
+
+    same_topic, other_topic = same(lambda w: w.topic)
+    same_dimension, other_dimension = same(lambda w: w.dimension)
+    named = of(lambda w: w.form in ("quantity", "named")).all(axis=0)
+    vague = of(lambda w: is_vague(w.core)).any(axis=0)
+    shared, shorter = shared_characters(lambda w: w.core)
+    contained = (shared == shorter) & (shorter > 1)
+    # 主轴功率 and 油泵功率 have one head word and nothing in common before it. Both being common settles it.
+    shared, shorter = shared_characters(lambda w: w.core[:-2])
+    rivals = same(lambda w: w.core[-2:])[0] & (shared == 0) & (shorter > 1)
+    by_name = cosine + 0.25 * contained - rivals * np.where(of(lambda w: len(w.projects)).min(axis=0) < 3, 0.2, 0.5)
+    low, high = of(lambda w: min(w.magnitudes, default=0)), of(lambda w: abs(max(w.magnitudes, default=0)) or 1)
+    gap = (low / high[::-1]).max(axis=0)  # how many times larger one's values are; 1 or less where they overlap
+    common = of(lambda w: (w.dimension or "").startswith(("count", "size")) or w.dimension in _COMMON_DIMENSIONS)[0]
+    cases = [
+        (~same(lambda w: f"/{w.component}")[0], 0),
+        (named & same(lambda w: w.core)[0] & ~vague, SAME_NAME),
+        (other_dimension | other_topic, 0),
+        (same_topic, 0.8 + 0.2 * cosine),
+        (same_dimension & common, by_name + np.where(gap <= 2, 0.05, -0.3)),
+        (same_dimension & vague, 0.5 + 0.15 * (gap <= 2) + 0.2 * cosine),
+        (same_dimension, by_name + np.select([gap <= 2, gap <= 10], [0.35, 0.1], -0.3)),
+        (same(lambda w: str(w.form == "quantity"))[1], cosine - 0.1),
+        (named, by_name - 0.05 * contained),
+    ]
+    return np.select(
+        *zip(*cases, strict=True), cosine + 0.1 * contained - 0.05 * of(lambda w: bool(w.topic)).any(axis=0)
+    )
+
+
+def _row_products(matrix: sparse.csr_array, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    return matrix[first].multiply(matrix[second]).sum(axis=1)
 
 
 def _rank_in_row(starts: np.ndarray) -> np.ndarray:
     return np.arange(starts[-1]) - np.repeat(starts[:-1], np.diff(starts))
-
-
-def _overlap(first: list[float], second: list[float]) -> bool:
-    """Whether two sets of values are of one size."""
-    return bool(first and second) and min(first) <= 2 * max(second) and min(second) <= 2 * max(first)

@@ -1,22 +1,38 @@
 """Cutting a clause into statements, each about one thing, which is the size that merging works at."""
 
 import re
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
 
 from engine.drafting.model import Form
-from engine.drafting.names import name_words, plain
-from engine.drafting.topics import is_material, is_vague, tested_topic, topic_of
+from engine.drafting.names import name_words, plain, qualified_name
+from engine.drafting.topics import (
+    TESTS,
+    expression,
+    is_material,
+    is_vague,
+    section_of,
+    tested_topic,
+    topic_of,
+    topic_of_name,
+)
 from engine.extraction.model import Clause, Parameter
 from engine.extraction.parameters import split_proof
+from engine.resources import lexicon
 
-_DEMANDS_TEST = re.compile(
-    r"检[测验]报告|认证|证书|型式[检试]验|检[测验](?:依据|结果)|(?:依据|符合|通过|满足).{0,80}(?:试验|检测|测试)"
-)
-_FURTHER_TEST = re.compile(r"(?<=[；;，,。])(?=同时(?:提供|具有))")
+STANDARD = re.compile(r"(?<![A-Za-z])(?:GB|ISO|IEC|[A-Z]{2,3}(?=/T))(?:/[TZ])? ?\d+(?:\.\d+)*(?: ?[-—:] ?\d{4})?")
+_EVIDENCE = re.compile("检[测验]|试验|测试|认证|证书")
+_TESTED = re.compile("检[测验](?:依据|结果)")
+_NOTE = re.compile(r"[（(【][^（(【]{0,8}提供.*", re.S)
+_FURTHER_TEST = re.compile(r"(?<=[；;，,。])(?=同时(?:提供|具有))|(?=[①-⑳])")
 _ASIDE = r"[（(][^（()）]*[)）]"
 _SENTENCE = re.compile(rf"(?:{_ASIDE}|[^；;。\n])+")
 _PHRASE = re.compile(rf"(?:{_ASIDE}|(?<=\d),(?=\d)|[^，,])+[，,]*")
+_STANDS_ALONE = re.compile(r"\s*(?:采用|支持|具[有备]|[设拥]有|内置|配|带).{2}")
+_PROOF_ONLY = re.compile("扫描件|查询.{0,4}截图|原件备查|复印件$")
+_LINK = re.compile("^(?:同时|并且?|且|[①-⑳])+")
+_UNIT_NAMES = ("数量", "长度", "时间", "比例", "角度")  # as the parser calls a bare number; they name no parameter
+_PAUSE = re.compile("[，,；;。]")
 _EDGES = " \t\n\u3000，,；;。.、：:"
 _LONGEST_NAME = 20
 
@@ -32,40 +48,88 @@ class Statement:
 def statements_of(clause: Clause) -> tuple[list[Statement], str]:
     """The statements, and the proof that the clause demands."""
     requirement, proof = split_proof(clause.text)
-    if _DEMANDS_TEST.search(requirement) or _DEMANDS_TEST.match(clause.text) or "检测依据" in proof:
-        if tests := _tests(requirement, proof):
-            return tests, proof
-    found = [statement for parameter in clause.parameters for statement in _statements(parameter, requirement)]
-    return found, proof
+    opening = "".join(_SENTENCE.findall(requirement)[:1])
+    if _TESTED.search(clause.text) or (STANDARD.search(opening) and _EVIDENCE.search(clause.text)):
+        return _tests(clause.text), proof
+    found: list[Statement] = []
+    for parameter in clause.parameters:
+        for statement in _statements(parameter, requirement):
+            if found and is_material(found[-1].topic) and name_words(parameter.name) == ("厚度",):
+                text = _span(requirement, parameter.name, parameter.value)
+                statement = Statement("prose", Parameter(text), text, found[-1].topic)
+            found.append(statement)
+    distinct = {(statement.parameter.name, statement.text): statement for statement in found}.values()
+    return [statement for statement in distinct if not _is_comment(statement)], proof
 
 
-def _tests(requirement: str, proof: str) -> list[Statement]:
-    """A test's conditions and limits mean nothing apart from it, so it stays whole."""
+def _is_comment(statement: Statement) -> bool:
+    """A purpose, a benefit or a demand for papers that was cut off from its requirement."""
+    is_aside = _benefit().match(statement.text) or _PROOF_ONLY.search(statement.text)
+    return statement.form == "prose" and not statement.topic and bool(is_aside)
+
+
+def without_benefits(text: str) -> str:
+    """A requirement without its sales talk: 带防护罩，避免误伤可放心使用 asks for a guard."""
+    first, *rest = _PHRASE.findall(_LINK.sub("", text)) or [text]
+    return "".join([first, *(phrase for phrase in rest if not _benefit().match(phrase))]).strip(_EDGES)
+
+
+@cache
+def _benefit() -> re.Pattern[str]:
+    return re.compile(rf"(?!.*\d)\s*(?:{expression(lexicon('topics')['benefits']).pattern})")
+
+
+def _tests(text: str) -> list[Statement]:
+    """A test's standards, conditions and limits mean nothing apart from it, so it stays whole."""
+    note = _NOTE.search(text)
+    if note and STANDARD.search(text, 0, note.start()) and not _TESTED.search(note[0]):
+        text = text[: note.start()]
     tests: list[tuple[str, str]] = []
-    for part in _FURTHER_TEST.split(requirement):
+    for part in _FURTHER_TEST.split(text):
         topic = tested_topic(plain(part))
-        if tests and topic in ("", tests[-1][1]):
+        if tests and (topic == tests[-1][1] or not (STANDARD.search(part) or (topic and part.startswith("同时")))):
             tests[-1] = (tests[-1][0] + part, tests[-1][1])
         else:
-            tests.append((part, topic or tested_topic(plain(proof))))
-    if not tests[0][1] and not re.search(r"(?:GB|ISO|IEC|[A-Z]{2}/T) ?", requirement + proof):
-        return []
-    return [Statement("test", Parameter(text.strip(_EDGES)), text.strip(_EDGES), topic) for text, topic in tests]
+            tests.append((part, topic))
+    if len(tests) > 1 and not STANDARD.search(tests[0][0]) and not tests[0][1]:  # 须同时满足：
+        del tests[0]
+    return [Statement("test", Parameter(test.strip(_EDGES)), test.strip(_EDGES), topic) for test, topic in tests]
 
 
 def _statements(parameter: Parameter, requirement: str) -> list[Statement]:
+    if parameter.value and parameter.name.endswith("）"):
+        parameter = replace(parameter, name=qualified_name(parameter.name))
     name, value = parameter.name, parameter.value
     if not value:
-        return [Statement("prose", Parameter(text), text, topic) for text, topic in _cut(name)]
-    topic = topic_of(plain(name))
+        return _prose(name)
+    topic, core = topic_of_name(name), "".join(name_words(name))
     if parameter.numbers or re.match(r"[≥≤<>＜＞φΦ]?\s*\d[\d.]*\s*[a-zA-Z]*[*×xX/(（]", value):
         whole = _span(requirement, name, value)
-        if is_material(material := topic_of(plain(whole))) and (not parameter.numbers or parameter.numbers[0] < 100):
-            return [Statement("prose", parameter, whole, material)]
+        thin = parameter.unit.lower() == "mm" and max(parameter.numbers, default=0) < 100
+        if thin and (is_material(material := topic_of(plain(whole))) or is_material(material := topic)):
+            return [Statement("prose", Parameter(whole), whole, material)]
+        if len(core) < 2 or len(name) > _LONGEST_NAME or (name in _UNIT_NAMES and name not in requirement):
+            return _prose(whole)
         return [Statement("quantity", parameter, _with_unit(parameter), "" if is_material(topic) else topic)]
-    if is_vague("".join(name_words(name))) or len(name) > _LONGEST_NAME:
-        return [Statement("prose", Parameter(name, text), text, topic) for text, topic in _cut(value)]
-    return [Statement("named", parameter, value.strip(_EDGES), topic)]
+    if is_vague(core) or len(name) > _LONGEST_NAME:
+        found = _prose(value if len(name) < 8 else f"{name}：{value}")
+        if found and len(name) < 8:
+            found[0] = replace(found[0], parameter=Parameter(name, found[0].text))
+        return found
+    pieces = _cut(value)
+    # 控制系统：触摸屏操作；配变频调速 goes on to another matter, which other tenders list by itself.
+    others = [(text, other) for text, other in pieces[1:] if other and other not in (topic, pieces[0][1])]
+    kept = "，".join(piece[0] for piece in pieces if piece not in others) if others else value.strip(_EDGES)
+    topic = topic or (pieces[0][1] if pieces and len(name) > 3 else "")
+    named = Statement("named", replace(parameter, value=kept), kept, topic)
+    return [named, *(Statement("prose", Parameter(text), text, other) for text, other in others)]
+
+
+def _prose(prose: str) -> list[Statement]:
+    return [
+        Statement("test" if section_of(topic) == TESTS and "证" in text else "prose", Parameter(text), text, topic)
+        for text, topic in _cut(prose)
+    ]
 
 
 @lru_cache(maxsize=65536)
@@ -76,19 +140,23 @@ def _cut(prose: str) -> tuple[tuple[str, str], ...]:
         text = current = ""
         for phrase in _PHRASE.findall(sentence):
             topic = topic_of(plain(phrase))
-            if topic and current and topic != current:
+            changes = topic != current and ((topic and len(text) > 4) or (current and _STANDS_ALONE.match(phrase)))
+            if changes:
                 pieces.append((text, current))
-                text = ""
+                text = current = ""
             text, current = text + phrase, topic or current
         pieces.append((text, current))
-    return tuple((text.strip(_EDGES), topic) for text, topic in pieces if re.search(r"[^\W\d]", text))
+    return tuple((text.strip(_EDGES), topic) for text, topic in pieces if name_words(text))
 
 
 def _span(text: str, name: str, value: str) -> str:
     """The phrases of the text that hold a parameter's name and value."""
-    found = re.search(rf"[^，,；;。]*{re.escape(name)}[^；;。]{{0,12}}?{re.escape(value)}[^，,；;。]*", text)
-    found = found or re.search(rf"[^，,；;。]*{re.escape(value)}[^，,；;。]*", text)
-    return found[0].strip(_EDGES) if found else f"{name}{value}"
+    at = text.find(value, max(0, text.find(name)))
+    if at < 0:
+        return f"{name}{value}"
+    start = text.rfind(name, max(0, at - len(name) - 12), at)
+    before = _PAUSE.split(text[: at if start < 0 else start])[-1] + (text[start:at] if start >= 0 else "")
+    return (before + value + _PAUSE.split(text[at + len(value) :], 1)[0]).strip(_EDGES)
 
 
 def _with_unit(parameter: Parameter) -> str:

@@ -3,12 +3,17 @@
 import re
 from functools import cache, lru_cache
 
+from engine.drafting.names import without_brackets
 from engine.errors import FanbenError
 from engine.resources import lexicon
 from engine.text import any_of
 
 MATERIALS, TESTS = "材料与工艺", "认证与检测"
 _MATERIAL_STRENGTH = 3
+_NAME_TAIL = re.compile(
+    "(?:系统|功能|装置|方式|类型|配置|设计|技术|要求|特点|数量|个数|数|范围|容量|标准|性能|等级|级别|[接端]口)+$"
+)
+_THICKNESS = re.compile("厚度?$")
 
 
 def expression(alternatives: list[str]) -> re.Pattern[str]:
@@ -34,6 +39,7 @@ class _Topics:
             self.by_character.setdefault(first[0] if first else "", []).append((order, expression([fragment]), topic))
         self.sections = {name: section for section, topics in data["topics"].items() for name in topics}
         self.material = expression(data["materials"])
+        self.material_filler = expression(data["material_fillers"])
         self.part_names = {word: group[0] for group in data["parts"] for word in group}
         self.part = re.compile(any_of(self.part_names))
         self.default_part = data["parts"][0][0]
@@ -59,15 +65,37 @@ def _matches(text: str) -> list[tuple[int, int, int, str]]:
 def topic_of(text: str) -> str:
     """The topic of a short plain text, or ""."""
     length, _, _, topic = min(_matches(text), key=lambda hit: (-hit[0], hit[1], hit[2]), default=(0, 0, 0, ""))
-    if _topics().material.search(text) and (length <= _MATERIAL_STRENGTH or _topics().part.match(text)):
-        return material_topic(text)
+    topics = _topics()
+    if "证" in text and (tested := tested_topic(text)):
+        return tested
+    if topics.material.search(text) and (length <= _MATERIAL_STRENGTH or topics.part.match(text)):
+        return _material_topic(text) or topic
     return topic
 
 
-def material_topic(text: str) -> str:
+@lru_cache(maxsize=65536)
+def topic_of_name(name: str) -> str:
+    """A name's head word comes last, so 电池模式下的频率 is not about batteries."""
+    text = without_brackets(name)
+    ending = len(_NAME_TAIL.sub("", text))
+    hits = [hit for hit in _matches(text) if hit[0] + hit[1] >= ending]
+    if hits:
+        return min(hits, key=lambda hit: (-hit[0], hit[2]))[3]
+    about_material = _topics().material.search(text) or (_THICKNESS.search(text) and _topics().part.search(text))
+    return _material_topic(text) if about_material else ""
+
+
+def _material_topic(text: str) -> str:
+    """By the part that the text opens with. A text that names nothing but a material is about the body."""
     topics = _topics()
-    part = topics.part.search(text)
-    return f"{topics.part_names[part[0]] if part else topics.default_part}材质"
+    if part := topics.part.search(text):
+        return f"{topics.part_names[part[0]]}材质"
+    subject = topics.material_filler.sub("", "".join(re.findall("[\u4e00-\u9fff]", topics.material.sub("", text))))
+    return f"{topics.default_part}材质" if len(subject) < 2 else ""
+
+
+def names_a_measure(name: str) -> bool:
+    return without_brackets(name).endswith(tuple(lexicon("topics")["measure_endings"]))
 
 
 def tested_topic(text: str) -> str:

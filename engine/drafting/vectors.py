@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import math
 import zlib
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -50,6 +51,10 @@ class WordVectors:
     def of(self, words: Iterable[str]) -> np.ndarray:
         rows = [self._vector(word) for word in words]
         return unit_rows(np.array(rows, np.float32).reshape(len(rows), self.matrix.shape[1]))
+
+    def rarity(self, word: str) -> float:
+        """0 for the commonest word, 1 from the two thousandth on. Words are stored commonest first."""
+        return min(1.0, math.log(1 + self._index.get(word, 2000) / 20, 101))
 
     def _vector(self, word: str) -> np.ndarray:
         if word in self._index:

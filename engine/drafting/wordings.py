@@ -7,10 +7,15 @@ from functools import lru_cache
 
 from engine.drafting.model import Form, Source
 from engine.drafting.names import content_words, name_words, plain
+from engine.drafting.statements import STANDARD
+from engine.drafting.topics import is_vague
+from engine.resources import lexicon
 from engine.text import fold
 from engine.units import read_unit
 
 _QUANTITY = re.compile(r"(?<![a-z\d.])\d[\d.]*\s*(?:[a-z]{1,4}(?![a-z\d-]))?")
+_CONDITION = re.compile(r"（([\u4e00-\u9fff]+)）$")
+_TEST_SUBJECT = re.compile(rf"《[^《》]+》|“[^“”]+”|{STANDARD.pattern}")
 _LONGEST_KEY = 80
 
 
@@ -39,7 +44,13 @@ def group_wordings(sources: list[Source], type_name: str) -> list[Wording]:
     for source in sources:
         named = source.form in ("quantity", "named")
         words = _name_words(source.name, type_name) if named else _sentence_words(source.statement, type_name)
+        if source.form == "test" and (subject := _TEST_SUBJECT.findall(source.statement)):
+            words = tuple(content_words(plain(" ".join(subject))))  # The rest is the same in every test.
+        if named and len(source.name) == 2:  # 电压 for "电场14kV" is not the supply's
+            words = (*_sentence_words("".join(_CONDITION.findall(source.statement)), type_name), *words)
         dimension = dimension_of(source)
+        if dimension in ("size2", "size3") and is_vague("".join(words)):
+            words = ("尺寸",)
         core = "".join(words)[:_LONGEST_KEY] or fold(source.name + source.value)
         source.wording = "|".join([source.component, core, dimension or "", "" if named else source.topic])
         if source.wording not in wordings:
@@ -57,14 +68,20 @@ def group_wordings(sources: list[Source], type_name: str) -> list[Wording]:
 
 
 def dimension_of(source: Source) -> str | None:
-    """What a quantity measures. A size of two or three numbers is not a length."""
-    unit = read_unit(source.unit) if source.form == "quantity" and source.numbers else None
+    """What a quantity measures. A size of two or three numbers is not a length, and cores are not threads."""
+    if source.form != "quantity" or not source.numbers:
+        return None
+    return _dimension(source.unit, 1 if source.op == "range" else len(source.numbers))
+
+
+@lru_cache(maxsize=4096)
+def _dimension(written: str, numbers: int) -> str | None:
+    unit = read_unit(written)
     if unit is None:
         return None
-    is_size = len(source.numbers) > 1 and source.op != "range"
-    if is_size and (unit.dimension == "[length]" or len(source.numbers) == 3):
-        return "size"
-    return unit.dimension or "count"
+    if numbers == 3 or (numbers == 2 and unit.dimension == "[length]"):
+        return f"size{numbers}"
+    return unit.dimension or ("count" if written in lexicon("topics")["plain_counters"] else f"count:{written}")
 
 
 @lru_cache(maxsize=65536)

@@ -28,7 +28,7 @@ _NAME_TAGS = ("nr", "ns", "nt")  # people, places and organisations
 
 
 def choose_words(sentences: list[list[str]], characters: list[str]) -> list[str]:
-    """Every character, the tenders' dictionary words, then the commonest other nouns and verbs."""
+    """Every character and the commonest nouns, verbs and adjectives, in the order of their use in the tenders."""
     import jieba
 
     with jieba.get_dict_file() as file:
@@ -36,7 +36,8 @@ def choose_words(sentences: list[list[str]], characters: list[str]) -> list[str]
     common = {word: int(count) for word, count, tag in entries if tag[0] in "nva" and not tag.startswith(_NAME_TAGS)}
     used = Counter(word for sentence in sentences for word in sentence)
     ranked = sorted(common, key=lambda word: (-used[word], -common[word], word))
-    return [word for word in dict.fromkeys([*characters, *ranked]) if _CHINESE.fullmatch(word)][:WORDS]
+    chosen = [word for word in dict.fromkeys([*characters, *ranked]) if _CHINESE.fullmatch(word)][:WORDS]
+    return sorted(chosen, key=lambda word: -used[word])
 
 
 def encode_words(bert: Bert, pieces: WordPieces, words: list[str]) -> np.ndarray:

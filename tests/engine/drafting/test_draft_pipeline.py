@@ -2,7 +2,8 @@ from dataclasses import asdict
 
 import pytest
 
-from engine.drafting.items import equipment_types, find_items
+from engine.drafting.catalogue import equipment_types
+from engine.drafting.items import find_items
 from engine.drafting.model import BLANK, Options, Rule, Scoring
 from engine.drafting.pipeline import draft
 from engine.drafting.scoring import rescore

@@ -1,0 +1,69 @@
+"""Names for rows, fit to print."""
+
+import re
+from collections import defaultdict
+from itertools import chain, count
+
+from engine.drafting.advice import commonest
+from engine.drafting.model import Row, Source
+from engine.drafting.names import name_words, trimmed_name
+from engine.drafting.topics import is_vague
+from engine.text import words
+
+_LONGEST = 14
+# 上盖采用铰链 is about the lid, and 螺旋式设计吸水量大 about the design.
+_SUBJECT = re.compile(
+    r"[\u4e00-\u9fff]{2,10}?(?=[应须需]?(?:采用|选用|使用)|[应须]为)|.{2,10}?(?:设计|技术|功能|装置|结构|工艺)(?=.)"
+)
+_QUOTED = re.compile("《[^《》]*?([^《》\\s]+)》|“([^“”]+)”")
+
+
+def name_of(sources: list[Source], sentence: str) -> str:
+    """The name that most tenders use; failing that, the topic; failing that, the sentence's opening."""
+    names = written_names(sources)
+    topics = commonest((source.topic, source.project) for source in sources if source.topic)
+    telling = [(name, n) for name, n in names if not is_vague("".join(name_words(name)))]
+    if topics and (not telling or 2 * telling[0][1] <= topics[0][1] or _says_less(telling[0][0], topics[0][0])):
+        return topics[0][0]
+    if names:
+        return (telling or names)[0][0]
+    quoted = _QUOTED.search(sources[0].statement) if sources[0].form == "test" else None
+    return opening_of((quoted[1] or quoted[2]) if quoted else sentence)
+
+
+def opening_of(sentence: str) -> str:
+    phrases = [trimmed_name(phrase) for phrase in re.split("[，,；;。：:]", sentence)]
+    phrase = next((phrase for phrase in phrases if len(phrase) > 2), phrases[0]) or sentence
+    if ends_early := _SUBJECT.match(phrase):
+        phrase = trimmed_name(ends_early[0])
+    if len(phrase) <= _LONGEST:
+        return phrase
+    name = ""
+    for word in words(phrase):
+        if name and (len(name + word) > _LONGEST or (word == "、" and len(name) > 3)):
+            break
+        name += word
+    return trimmed_name(name)
+
+
+def tell_apart(rows: list[Row]) -> None:
+    """Of rows that share a name, the commonest keeps it. The others take their tenders' own names, or a number."""
+    taken: dict[str, set[str]] = defaultdict(set)
+    for row in sorted(rows, key=lambda row: -row.projects):
+        used, shared = taken[row.component], row.name
+        if shared in used:
+            own = [name for name, _ in written_names(row.sources)] or [opening_of(row.sources[0].statement)]
+            choices = [*own, *([f"{shared}（{row.advice.unit}）"] if row.advice.unit else [])]
+            numbered = (f"{shared}（{number}）" for number in count(2))
+            row.name = next(name for name in chain(choices, numbered) if name not in used)
+        used.add(row.name)
+
+
+def written_names(sources: list[Source]) -> list[tuple[str, int]]:
+    """Commonest first; among equals, the one nearest to four characters."""
+    names = commonest((trimmed_name(s.name), s.project) for s in sources if s.form in ("quantity", "named"))
+    return sorted(names, key=lambda pair: (-pair[1], abs(len(pair[0]) - 4)))
+
+
+def _says_less(name: str, topic: str) -> bool:
+    return len(name) > _LONGEST or (len(name) == 2 and topic.endswith(name))
