@@ -31,7 +31,7 @@ def format_of(path: Path) -> Format:
             raise FanbenError("这不是普通文件，无法导入。")
         if not size:
             raise FanbenError("文件是空的（0 字节）。")
-        limits.check_size(size, limits.MAX_FILE_BYTES)
+        limits.check_size(size)
         with path.open("rb") as file:
             return _sniff(file, size, path.suffix.lower())
     except FileNotFoundError as error:

@@ -14,7 +14,8 @@ MAX_MEMBERS = 10_000
 MAX_NESTING = 3  # archives within archives
 
 
-def check_size(size: int, limit: int) -> None:
+def check_size(size: int, limit: int | None = None) -> None:
+    limit = limit or MAX_FILE_BYTES
     if size > limit:
         raise FanbenError(f"文件有 {size / _MB:,.1f} MB，超过 {limit // _MB} MB 的上限。请拆分后再导入。")
 

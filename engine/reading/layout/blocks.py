@@ -10,7 +10,7 @@ from engine.reading.document import Block, Cell, Paragraph, Region, Table
 from engine.reading.layout import furniture, joining
 from engine.reading.layout.grids import arrange, find_grids
 from engine.reading.layout.lines import set_margins, wrapping_edge
-from engine.reading.layout.page import SAME_BORDER, Flow, Grid, Line, Page
+from engine.reading.layout.page import SAME_BORDER, Flow, Grid, Line, Page, borders_of
 from engine.reading.layout.unruled import with_unruled_tables
 from engine.reading.layout.wrapping import continues, glue, list_number, unspread
 
@@ -91,7 +91,7 @@ def _paragraph(lines: list[Line]) -> Paragraph:
 
 
 def _table(grid: Grid) -> Table:
-    borders = grid.borders()
+    borders = borders_of(grid.cells)
     rows: list[list[Cell]] = [[] for _ in range(grid.row_count)]
     for cell in grid.cells:
         column = bisect_right(borders, cell.left) - 1

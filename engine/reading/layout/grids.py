@@ -40,7 +40,7 @@ def grid_of(boxes: list[tuple[float, float, float, float]]) -> Grid:
         row = bisect_left(tops, top)
         cells.append(GridCell(left, top, right, bottom, row, max(1, bisect_left(tops, bottom - 0.1) - row)))
     left, right, bottom = min(box[0] for box in boxes), max(box[2] for box in boxes), max(box[3] for box in boxes)
-    return Grid(cells, left, tops[0], right, bottom, len(tops))
+    return Grid(cells, left, tops[0], right, bottom, len(tops), list(cells))
 
 
 def arrange(runs: list[Line], grids: list[Grid]) -> Flow:

@@ -1,9 +1,12 @@
 """Tables that go on over a page break."""
 
-from engine.reading.layout.page import SAME_BORDER, Flow, Grid, GridCell, text_of
+from itertools import takewhile
+
+from engine.reading.layout.page import SAME_BORDER, Flow, Grid, GridCell, borders_of, text_of
 from engine.reading.layout.split_rows import cells_going_on, is_same_row
 
 _MOST_HEADER_ROWS = 3
+_HEADER_LINES = 8
 
 
 def extend(flow: Flow, following: Flow) -> None:
@@ -16,21 +19,21 @@ def extend(flow: Flow, following: Flow) -> None:
 
 
 def _last_row(grid: Grid) -> list[GridCell]:
-    last = (cell for cell in grid.cells if cell.row + cell.row_span >= grid.row_count)
+    last = (cell for cell in grid.latest if cell.row + cell.row_span >= grid.row_count)
     return sorted(last, key=lambda cell: cell.left)
 
 
 def _row(grid: Grid, index: int) -> list[GridCell]:
-    return [cell for cell in grid.cells if cell.row == index]
+    return [cell for cell in takewhile(lambda cell: cell.row <= index, grid.cells) if cell.row == index]
 
 
 def _texts(grid: Grid, row: int) -> list[str]:
-    return [text_of(cell.flow) for cell in _row(grid, row)]
+    return [text_of(cell.flow[:_HEADER_LINES]) for cell in _row(grid, row)]
 
 
 def _align(above: Grid, below: Grid) -> bool:
     """Move the lower table's borders onto the upper one's. False if it is another table."""
-    upper, lower = above.borders(), below.borders()
+    upper, lower = borders_of(_row(above, 0) + above.latest), borders_of(below.cells)
     width = upper[-1] - upper[0]
     shift = upper[0] - lower[0]
     alike = len(upper) > 3 and all(abs(a - b - shift) < 0.1 * width for a, b in zip(upper, lower, strict=False))
@@ -77,10 +80,11 @@ def _join(above: Grid, below: Grid) -> None:
         upper.row_span = offset + lower.row_span - upper.row
         upper.top, upper.bottom = lower.top, lower.bottom
     absorbed = {lower for _, lower in merged}
-    for cell in below.cells:
-        if cell not in absorbed:
-            cell.row += offset
-            above.cells.append(cell)
+    added = [cell for cell in below.cells if cell not in absorbed]
+    for cell in added:
+        cell.row += offset
+    above.cells += added
+    above.latest = [upper for upper, _ in merged] + added or above.latest
     above.row_count = offset + below.row_count
 
 

@@ -94,14 +94,16 @@ class Grid:
     right: float
     bottom: float
     row_count: int
+    latest: list[GridCell]  # the cells on its last page, which are all that joining the next page looks at
 
-    def borders(self) -> list[float]:
-        """Of its columns, from the left edge to the right one."""
-        borders: list[float] = []
-        for x in sorted({cell.left for cell in self.cells} | {cell.right for cell in self.cells}):
-            if not borders or x - borders[-1] > SAME_BORDER:
-                borders.append(x)
-        return borders
+
+def borders_of(cells: list[GridCell]) -> list[float]:
+    """The borders of the cells' columns, from the left edge to the right one."""
+    borders: list[float] = []
+    for x in sorted({cell.left for cell in cells} | {cell.right for cell in cells}):
+        if not borders or x - borders[-1] > SAME_BORDER:
+            borders.append(x)
+    return borders
 
 
 Flow = list[Line | Grid]

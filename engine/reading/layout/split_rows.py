@@ -60,7 +60,7 @@ def cells_going_on(pairs: list[Pair]) -> list[Pair]:
 
 
 def _is_number(cell: GridCell) -> bool:
-    return _SERIAL.fullmatch(text_of(cell.flow)) is not None
+    return len(cell.flow) < 6 and _SERIAL.fullmatch(text_of(cell.flow)) is not None
 
 
 def _are_two_numbers(upper: GridCell, lower: GridCell, above: Grid) -> bool:

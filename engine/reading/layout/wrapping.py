@@ -12,7 +12,7 @@ _OPENING = re.compile(
 )
 _DECIMAL = re.compile(rf"[{_MARKS}*#＊]?\s*[（(]?(\d{{1,3}}(?:[.．]\d{{1,3}}){{0,6}})")
 _LABEL = re.compile(r"[\u4e00-\u9fff][\u4e00-\u9fffA-Za-z/ ]{1,11}(?:[（(][^（）()]{1,8}[）)])?[：:]")
-# What a typesetter may keep on one line: everything up to a space or an ideograph, or one ideograph with its punctuation.
+# What a typesetter may keep on one line: all up to a space or an ideograph, or one ideograph with its punctuation.
 _UNBREAKABLE = re.compile(r"[（(“《【\[]*(?:(?:.[，、])?[^\s\u4e00-\u9fff：]+|.)[，。；：、！？）”》】％%,.;:)\]℃]*")
 _CLOSES_BRACKET = re.compile(r"[^（(]*[）)]")
 _NOTE = re.compile(r"(?:备?注|说明)\d?[：:]")
@@ -93,13 +93,18 @@ def continues(lines: list[Line], following: Line, below: Line | None, last_numbe
         return True
     if not line.from_ocr and abs(size - following.size) > 0.2 * size:
         return False
-    if _is_set_apart(lines, following, below):
+    set_right = (
+        line.indent - following.indent > 8 * size and line.indent > line.right - line.left
+    )  # a date, a signature
+    if set_right or _is_set_apart(lines, following, below):
         return False
     if (len(line.runs) > 2 and not _is_spread(line)) or (
         line.bold and not following.bold and len(lines) == 1 and line.room > 0.5 * size
     ):
         return False
-    if not reads_on("".join(map(unspread, [lines[0], *lines[1:][-_RECALLED:]])), unspread(following), last_number):
+    if not reads_on(
+        "".join(map(unspread, [lines[0], *lines[max(1, len(lines) - _RECALLED) :]])), unspread(following), last_number
+    ):
         outdented = len(lines) == 1 and line.indent - following.indent > 1.5 * size
         return outdented and not opens_paragraph(following.text) and not counts_on(last_number, following.text)
     centered = abs(following.indent - following.room) < 0.6 * size

@@ -17,6 +17,7 @@ _THICKEST_RULE = 3.2  # a thicker filled shape is shading
 _SHORTEST_RULE = 3.0
 _DEEPEST_FORM = 8
 _MOST_SEGMENTS = 5000
+_FEWEST_LETTER_SEGMENTS = 20
 
 _page_object = unchecked(raw.FPDFPage_GetObject, Handle)
 _form_object = unchecked(raw.FPDFFormObj_GetObject, Handle)
@@ -77,11 +78,16 @@ def outlined_letters(page: pypdfium2.PdfPage, frame: Matrix) -> list[Box]:
     """Filled shapes of a line's height and a letter's intricacy. Word draws fonts so when it may not embed them."""
     boxes = []
     for path, matrix in _objects(page, raw.FPDF_PAGEOBJ_PATH, frame):
-        if (count := _count_segments(path)) >= 20 and _get_draw_mode(path, *_int_slots[:2]) and _ints[0]:
-            left, top, right, bottom = box = _bounds(path, matrix)
-            if 5 < bottom - top < 50 and count > 15 * (right - left) / (bottom - top):
-                boxes.append(box)
+        count = _count_segments(path)
+        filled = count >= _FEWEST_LETTER_SEGMENTS and _get_draw_mode(path, *_int_slots[:2]) and _ints[0]
+        if filled and _is_lettering(box := _bounds(path, matrix), count):
+            boxes.append(box)
     return boxes
+
+
+def _is_lettering(box: Box, segments: int) -> bool:
+    left, top, right, bottom = box
+    return 5 < bottom - top < 50 and segments >= max(_FEWEST_LETTER_SEGMENTS, 15 * (right - left) / (bottom - top))
 
 
 def add_rules(source: pypdfium2.PdfPage, frame: Matrix, page: Page) -> None:
@@ -92,10 +98,11 @@ def add_rules(source: pypdfium2.PdfPage, frame: Matrix, page: Page) -> None:
         stroked = stroked and _shows(_get_stroke, path)
         if not stroked and not (filled and _shows(_get_fill, path)):
             continue
-        if _add_bar(page, *_bounds(path, matrix)):
+        box = _bounds(path, matrix)
+        if _add_bar(page, *box):
             continue
         count = _count_segments(path)
-        if count > _MOST_SEGMENTS or (not stroked and count <= 5):
+        if count > _MOST_SEGMENTS or (not stroked and count <= 5) or _is_lettering(box, count):
             continue
         for points in _straight_outlines(path, count, _inside(path, matrix)):
             for part in pairwise(points) if stroked else [points]:

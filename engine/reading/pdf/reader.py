@@ -31,7 +31,7 @@ def read_pdf(
         with LOCK:
             count, created = len(pdf), _date(pdf.get_metadata_value("CreationDate"))
         limits.check_pages(count)
-        texts, pages, lacks = _survey(pdf, count, with_layout=choose_pages is None)
+        texts, pages, lacks = _survey(pdf, count, choose_pages is None, progress)
         for done, (number, lack) in enumerate(lacks.items() if ocr else ()):
             progress(done, len(lacks), f"正在识别第 {number} 页")
             pages[number] = _recognize(pdf, number, lack)
@@ -50,12 +50,14 @@ def read_pdf(
 
 
 def _survey(
-    pdf: pypdfium2.PdfDocument, count: int, with_layout: bool
+    pdf: pypdfium2.PdfDocument, count: int, with_layout: bool, progress: Progress
 ) -> tuple[list[str], dict[int, Page], dict[int, Lack]]:
     """Each page's bare text, its layout if wanted, and the pages that need OCR."""
     texts, pages, lacks = [], {}, {}
     shuffled = False  # once one page is, no bare text of this file is trusted
     for number in range(1, count + 1):
+        if number % 100 == 0:
+            progress(0, 0, f"正在读取第 {number} 页")
         with open_page(pdf, number) as source:
             textpage = source.get_textpage()
             text = bare_text(textpage)

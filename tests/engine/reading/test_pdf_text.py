@@ -9,7 +9,10 @@ from engine.reading.pdf.render import render_page
 from tests.documents import outline_of
 from tests.pdfs import HEIGHT, WIDTH, filled, line, pdf, prose, table, text, width_of
 
-LONG = "1、水泵采用卧式单级离心结构，叶轮经过动平衡试验，轴承使用寿命不低于两万小时，机械密封在连续运行时不得有可见泄漏，整机噪声不大于七十五分贝。"
+LONG = (
+    "1、水泵采用卧式单级离心结构，叶轮经过动平衡试验，轴承使用寿命不低于两万"
+    "小时，机械密封在连续运行时不得有可见泄漏，整机噪声不大于七十五分贝。"
+)
 CLAUSES = [LONG, "2、额定流量：≥120m3/h", "3、电机功率：≤22kW"]
 
 
