@@ -1,9 +1,10 @@
 """Which items two documents both buy, and which of their parameters were changed, added or removed."""
 
 import math
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -11,13 +12,16 @@ from rapidfuzz.distance import Indel
 from rapidfuzz.process import cdist
 
 from engine import units
+from engine.drafting.goods_names import Relation, TypeName
+from engine.drafting.names import name_similarity
 from engine.extraction.model import Clause, Item, Parameter
-from engine.matching.alignment import Kind, Link, wording
+from engine.matching.alignment import Kind, Link, align, wording
 from engine.matching.subject import Line
 from engine.matching.vocabulary import code_points, unit_rows
 from engine.text import fold
 
 _BUCKETS = 2039
+_TRIED_NAMES = 6
 _RENAMED, _RELATED_NAME, _RELATED_CONTENT = 0.8, 0.6, 0.45
 
 
@@ -44,7 +48,7 @@ class Stated(NamedTuple):
 
     @property
     def line(self) -> Line:
-        return Line.of(self.clause)
+        return Line.of(self.clause)._replace(text=self.shown)
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,23 +67,31 @@ class Change:
 
 
 def pair_items(first: list[Item], second: list[Item]) -> list[tuple[Item | None, Item | None]]:
-    """By name and content, whatever their order. Items that only the second document has come last."""
+    """By name and content, whatever their order. Items that only one document has come last."""
     if len(first) == len(second) == 1:
         return [(first[0], second[0])]
     first_names, second_names = ([fold(item.name) for item in items] for items in (first, second))
     names = cdist(first_names, second_names, scorer=Indel.normalized_similarity)
     contents = _content_vectors(first) @ _content_vectors(second).T
-    rows, columns = np.nonzero(
-        (names == 1) | (contents >= _RENAMED) | (names >= _RELATED_NAME) & (contents >= _RELATED_CONTENT)
-    )
+    scores = np.round(names + contents, 4)
+    pairable = (names == 1) | (contents >= _RENAMED) | (names >= _RELATED_NAME) & (contents >= _RELATED_CONTENT)
+    types = cache(TypeName)
+    for i in np.flatnonzero(~pairable.any(axis=1)):
+        for j in np.argsort(-scores[i])[:_TRIED_NAMES]:
+            one, other = first[i].name, second[j].name
+            pairable[i, j] = max(types(one).relation(other), types(other).relation(one)) >= Relation.VARIANT
+    rows, columns = np.nonzero(pairable)
     partners: dict[int, int] = {}
     unpaired = dict(enumerate(second))
-    for offer in np.argsort(-np.round(names + contents, 4)[rows, columns], kind="stable"):
+    for offer in np.argsort(-scores[rows, columns], kind="stable"):
         i, j = int(rows[offer]), int(columns[offer])
         if i not in partners and unpaired.pop(j, None):
             partners[i] = j
-    paired = [(item, second[partners[i]] if i in partners else None) for i, item in enumerate(first)]
-    return [*paired, *((None, item) for item in unpaired.values())]
+    return [
+        *((first[i], second[j]) for i, j in sorted(partners.items())),
+        *((item, None) for i, item in enumerate(first) if i not in partners),
+        *((None, item) for item in unpaired.values()),
+    ]
 
 
 def _content_vectors(items: list[Item]) -> np.ndarray:
@@ -88,6 +100,12 @@ def _content_vectors(items: list[Item]) -> np.ndarray:
         codes = code_points("".join(clause.text for clause in item.clauses)).astype(np.int64)
         vector[:] = np.sqrt(np.bincount((codes[:-1] * 65_599 + codes[1:]) % _BUCKETS, minlength=_BUCKETS))
     return unit_rows(vectors - vectors.mean(axis=1, keepdims=True))  # Centred, or all long items would look alike.
+
+
+def whole_item(item: Item) -> Stated:
+    """An item that comes or goes is one change, not one for each of its parameters."""
+    summary = Parameter("整项货物", f"{item.name}（{len(item.clauses)} 条要求）")
+    return Stated(summary, replace(item.clauses[0], marker="", components=[]))
 
 
 def parameter_changes(item: str, first: list[Clause], second: list[Clause], links: list[Link]) -> Iterator[Change]:
@@ -113,23 +131,36 @@ def parameter_changes(item: str, first: list[Clause], second: list[Clause], link
 
 
 def _pair_parameters(before: list[Stated], after: list[Stated]) -> dict[int, int]:
-    """Surest first: one name in one row, one name under one component, then whatever is left in a changed row."""
+    """Prose goes by its wording. Values go by name: first within a row, then under a component, then by a like name."""
+    prose = [[i for i, stated in enumerate(side) if not stated.parameter.value] for side in (before, after)]
+    links = align([before[i].parameter.name for i in prose[0]], [after[j].parameter.name for j in prose[1]])
+    partners = {prose[0][i]: prose[1][j] for i, j, _ in links if i is not None and j is not None}
     keys: list[Callable[[Stated], Hashable]] = [
         lambda stated: (stated.link, fold(stated.parameter.name)),
         lambda stated: (*stated.clause.components, fold(stated.parameter.name) or stated.link),
-        lambda stated: (stated.link, fold(stated.parameter.unit), bool(stated.parameter.value)),
+        lambda stated: stated.link,
     ]
-    partners: dict[int, int] = {}
     for key in keys:
         taken = set(partners.values())
-        waiting: dict[Hashable, deque[int]] = defaultdict(deque)
+        waiting: dict[Hashable, list[int]] = defaultdict(list)
         for j, stated in enumerate(after):
-            if j not in taken:
+            if j not in taken and stated.parameter.value:
                 waiting[key(stated)].append(j)
         for i, stated in enumerate(before):
-            if i not in partners and (queue := waiting[key(stated)]):
-                partners[i] = queue.popleft()
+            if i not in partners and stated.parameter.value:
+                queue = waiting[key(stated)]
+                if (
+                    match := next((j for j in queue[:_TRIED_NAMES] if _one_property(stated, after[j])), None)
+                ) is not None:
+                    partners[i] = match
+                    queue.remove(match)
     return partners
+
+
+def _one_property(before: Stated, after: Stated) -> bool:
+    """主洗温度 and 漂洗温度 are two, however alike their clauses read."""
+    old, new = before.parameter.name, after.parameter.name
+    return fold(old) == fold(new) or name_similarity(old, new) >= _RELATED_NAME
 
 
 def _same_requirement(before: Stated, after: Stated) -> bool:

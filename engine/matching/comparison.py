@@ -6,12 +6,15 @@ from typing import NamedTuple
 
 from engine.extraction.model import Item
 from engine.matching.alignment import KIND_NAMES, Kind, Link, align
-from engine.matching.changes import Change, pair_items, parameter_changes
+from engine.matching.changes import Change, pair_items, parameter_changes, whole_item
 from engine.matching.concepts import ConceptMap, concept_map, shared_concepts
 from engine.matching.graph import ConceptGraph
 from engine.matching.model import Matcher, Verdict
 from engine.matching.subject import Line, Subject
 from engine.progress import Progress, no_progress
+from engine.text import sentence_spans
+
+_LONGEST_PASSAGE = 600
 
 
 class Row(NamedTuple):
@@ -59,7 +62,7 @@ def compare(matcher: Matcher, first: Subject, second: Subject, progress: Progres
     concepts = concept_map(graph, first.specification_sources, second.specification_sources)
     clause_rows, changes = compare_items(first, second, progress)
     progress(0, 0, "正在对齐全文")
-    before, after = ([line for line in each.paragraphs if line.text.strip()] for each in (first, second))
+    before, after = ([part for line in each.paragraphs for part in _passages(line)] for each in (first, second))
     text_rows = _rows("", before, after, _align(before, after))
     return Comparison(first, second, verdict, shared_concepts(graph), concepts, clause_rows, text_rows, changes)
 
@@ -74,8 +77,22 @@ def compare_items(first: Subject, second: Subject, progress: Progress) -> tuple[
         before, after = _clause_lines(old), _clause_lines(new)
         links = _align(before, after)
         clause_rows += _rows(name, before, after, links)
-        changes += parameter_changes(name, old.clauses if old else [], new.clauses if new else [], links)
+        if old and new:
+            changes += parameter_changes(name, old.clauses, new.clauses, links)
+        else:
+            changes.append(Change(name, whole_item(old) if old else None, whole_item(new) if new else None))
     return clause_rows, changes
+
+
+def _passages(paragraph: Line) -> list[Line]:
+    """A paragraph too long to read in a row is lined up sentence by sentence."""
+    if len(paragraph.text) <= _LONGEST_PASSAGE:
+        return [paragraph] if paragraph.text.strip() else []
+    return [
+        paragraph._replace(text=paragraph.text[cut : min(cut + _LONGEST_PASSAGE, end)])
+        for start, end in sentence_spans(paragraph.text)
+        for cut in range(start, end, _LONGEST_PASSAGE)
+    ]
 
 
 def _clause_lines(item: Item | None) -> list[Line]:

@@ -14,8 +14,6 @@ from engine.matching.vocabulary import code_points
 from engine.progress import Progress, no_progress
 from engine.text import fold, sentence_spans
 
-MAX_BIDS = 100
-NOTICE = "雷同的文字只是线索，也可能出自同一厂家的资料或通用格式。是否构成串通投标，须由人判断。"
 _RUN = 12  # characters in a row that count as shared
 _SHORTEST_PASSAGE = 20
 _BRIDGED = 6  # a changed word or number does not end a passage
@@ -42,13 +40,16 @@ class BidComparison:
     tender: Subject | None
     discounted: list[float]  # the share of each bid that quotes the tender or is legal boilerplate
     pairs: list[BidPair]  # the most alike first
-    skipped: dict[str, str]  # files that could not be compared, and why
+    skipped: list[str]  # a message for each file that could not be compared
+
+    @property
+    def omissions(self) -> list[str]:
+        return [*self.skipped, *(subject.caveat for subject in (*self.bids, self.tender) if subject and subject.caveat)]
 
     @property
     def caveats(self) -> list[str]:
         no_tender = [] if self.tender else ["未指定招标文件，各家照抄招标文件的文字也会算作雷同。"]
-        subjects = [*self.bids, *filter(None, [self.tender])]
-        return [*no_tender, *(subject.caveat for subject in subjects if subject.caveat), *self.skipped.values()]
+        return [*no_tender, *self.omissions]
 
 
 class _Text:
@@ -95,10 +96,10 @@ class _Runs(NamedTuple):
 
 
 def compare_bids(
-    bids: list[Subject], tender: Subject | None, skipped: dict[str, str], progress: Progress = no_progress
+    bids: list[Subject], tender: Subject | None, skipped: list[str], progress: Progress = no_progress
 ) -> BidComparison:
     if len(bids) < 2:
-        raise FanbenError("\n".join(["至少需要两份能读取的投标文件。", *skipped.values()]))
+        raise FanbenError("\n".join(["至少需要两份能读取的投标文件。", *skipped]))
     quoted = _Text(tender) if tender else None
     texts = []
     for done, bid in enumerate(bids):

@@ -62,8 +62,7 @@ class Matcher:
 
 
 def _is_one_text(graph: ConceptGraph) -> bool:
-    first, second = graph.first.profile, graph.second.profile
-    return first.fingerprint == second.fingerprint and np.array_equal(first.codes, second.codes)
+    return graph.first.profile.fingerprint == graph.second.profile.fingerprint
 
 
 def _in_fixed_order(graph: ConceptGraph) -> ConceptGraph:

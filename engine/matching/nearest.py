@@ -43,6 +43,8 @@ def nearest_documents(
     wanted = matcher.profile(lines, f"“{subject.name}”")
     wanted_sentences = _sentences(wanted)
     candidates = [i for i in similarity.candidates(library, lines, _CANDIDATES, progress) if i != subject.document_id]
+    if not candidates:
+        raise FanbenError("资料库中还没有可以比对的其他文档。请先导入招标文件。")
     found: list[tuple[StoredDocument, float, list[str]]] = []
 
     def graphs() -> Iterator[ConceptGraph]:

@@ -15,8 +15,9 @@ from engine.reading.sheet_table import read_table
 
 class ScoredRow(NamedTuple):
     number: int  # as the spreadsheet shows it
+    texts: tuple[str, str]
     verdict: Verdict | None
-    message: str = ""  # why there is no verdict
+    message: str  # why there is no verdict
 
 
 def score_table(matcher: Matcher, path: Path, progress: Progress = no_progress) -> list[ScoredRow]:
@@ -41,4 +42,9 @@ def score_table(matcher: Matcher, path: Path, progress: Progress = no_progress) 
                 failures[number] = f"第 {number} 行 {error}"
 
     verdicts = iter(list(matcher.judge(graphs())))
-    return [ScoredRow(n, None, failures[n]) if n in failures else ScoredRow(n, next(verdicts)) for n, _ in rows]
+    return [
+        ScoredRow(
+            n, (row[columns["a"]], row[columns["b"]]), None if n in failures else next(verdicts), failures.get(n, "")
+        )
+        for n, row in rows
+    ]

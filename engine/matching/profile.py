@@ -1,8 +1,8 @@
 """One text cut into sentences and terms, with its TextRank keywords. It is made once and compared many times."""
 
+import hashlib
 import re
 import unicodedata
-import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -16,7 +16,9 @@ from engine.text import mend_radicals, sentence_spans, words
 
 MAX_CHARACTERS = 5_000_000
 _HEADING_LENGTH = 300
+_PROCEDURAL = 0.8  # A sentence whose terms' mean log-odds reach this is boilerplate.
 _WINDOW = 4  # TextRank links a word to this many that follow it
+_HEADING_WEIGHT = 6  # TextRank's walk restarts this much more often at a word of the first sentence
 _DAMPING = 0.85
 _ROUNDS = 12
 _TOPICAL_TAGS = ("n", "v", "j", "l", "i", "eng")  # nouns, verbs, abbreviations, set phrases, Latin words
@@ -36,7 +38,7 @@ class Profile:
     token_sentences: np.ndarray
     keywords: np.ndarray  # indexes into `terms`, best first
     heading: str  # the first line: a title, or the names of the goods
-    fingerprint: int
+    fingerprint: bytes  # of the whole text but for its spacing
 
 
 def comparable(text: str) -> str:
@@ -59,26 +61,38 @@ def make_profile(lines: list[str], vocabulary: Vocabulary, name: str = "文本")
     if sum(map(len, lines)) > MAX_CHARACTERS:
         raise FanbenError(f"{name}超过 {MAX_CHARACTERS // 10_000} 万字，无法比对。请拆分后再试。")
     found = own_sentences(lines)
-    kept = [sentence for sentence, stock in zip(found, vocabulary.is_stock(found), strict=True) if not stock]
-    text = comparable("\n".join(kept))
-    if not _TERM.search(text):
+    sentences = [sentence for sentence, stock in zip(found, vocabulary.is_stock(found), strict=True) if not stock]
+    terms, codes, token_terms, token_sentences = _tokenize(comparable("\n".join(sentences)))
+    odds = np.bincount(token_sentences, vocabulary.odds_of_procedure(codes)[token_terms])
+    about_goods = (odds < _PROCEDURAL * (np.bincount(token_sentences) + 1))[token_sentences]
+    if not about_goods.any():
         cause = "只有招标程序和合同的通用条款" if any(map(_TERM.search, lines)) else "没有文字"
         raise FanbenError(f"{name}{cause}，没有可以比对的内容。")
-    terms, codes, token_terms, token_sentences = _tokenize(text)
-    idf = vocabulary.idf(codes)
+    kept_terms, token_terms = _renumber(token_terms[about_goods])
+    kept_sentences, token_sentences = _renumber(token_sentences[about_goods])
+    terms, sentences = [terms[i] for i in kept_terms], [sentences[i] for i in kept_sentences]
+    sources = [found[sentence] for sentence in sentences]
+    heading_count = sources.count(sources[0])
+    idf = vocabulary.idf(codes[kept_terms])
     return Profile(
-        sentences=kept,
-        sources=[found[sentence] for sentence in kept],
+        sentences=sentences,
+        sources=sources,
         terms=terms,
-        codes=codes,
+        codes=codes[kept_terms],
         idf=idf,
         vectors=vocabulary.term_vectors(terms),
         token_terms=token_terms,
         token_sentences=token_sentences,
         keywords=_keywords(terms, idf, token_terms, token_sentences),
-        heading="".join(sentence for sentence in kept if found[sentence] == found[kept[0]])[:_HEADING_LENGTH],
-        fingerprint=zlib.crc32("".join(text.split()).encode(errors="replace")),
+        heading="".join(sentences[:heading_count])[:_HEADING_LENGTH],
+        fingerprint=hashlib.sha256("".join("".join(lines).split()).encode(errors="replace")).digest(),
     )
+
+
+def _renumber(indexes: np.ndarray) -> tuple[list[int], np.ndarray]:
+    """The indexes that occur, and each index as its place among those."""
+    occurs = np.bincount(indexes) > 0
+    return np.flatnonzero(occurs).tolist(), (np.cumsum(occurs) - 1)[indexes]
 
 
 def _tokenize(text: str) -> tuple[list[str], np.ndarray, np.ndarray, np.ndarray]:
@@ -101,7 +115,7 @@ def _keywords(terms: list[str], idf: np.ndarray, token_terms: np.ndarray, token_
     eligible = np.array([bool(_KEYWORD.fullmatch(term)) and term not in excluded for term in terms])
     chosen = eligible[token_terms]
     ranks = _text_rank(token_terms[chosen], token_sentences[chosen], len(terms)) * idf * eligible
-    wanted = int(np.clip(len(token_terms) ** 0.4, 4, 32))
+    wanted = int(np.clip(len(token_terms) ** 0.44, 8, 32))
     best = np.argsort(-ranks, kind="stable")[: 3 * wanted]
     topical = [i for i in best if eligible[i] and rjieba.tag(terms[i])[-1][1].startswith(_TOPICAL_TAGS)]
     return np.array(topical[:wanted], dtype=np.int64)
@@ -115,7 +129,8 @@ def _text_rank(tokens: np.ndarray, sentences: np.ndarray, term_count: int) -> np
     links, weights = np.unique(np.r_[before * term_count + after, after * term_count + before], return_counts=True)
     source, target = np.divmod(links, term_count)
     shares = weights / np.bincount(source, weights, term_count)[source]
-    ranks = np.ones(term_count)
+    ranks = restarts = np.ones(term_count)
+    restarts[tokens[sentences == 0]] = _HEADING_WEIGHT
     for _ in range(_ROUNDS):
-        ranks = 1 - _DAMPING + _DAMPING * np.bincount(target, ranks[source] * shares, term_count)
+        ranks = (1 - _DAMPING) * restarts + _DAMPING * np.bincount(target, ranks[source] * shares, term_count)
     return ranks

@@ -11,7 +11,6 @@ from engine.errors import FanbenError
 from engine.library import projects, saved
 from engine.library.database import Library
 from engine.library.documents import StoredDocument
-from engine.matching.comparison import compare_items, tally
 from engine.matching.subject import Subject, from_library
 from engine.progress import Progress, no_progress
 from engine.resources import lexicon
@@ -57,6 +56,8 @@ def list_projects(library: Library) -> list[Project]:
 
 def describe_revisions(library: Library, project: Project, progress: Progress = no_progress) -> list[str]:
     """For each of the project's documents, what it changed from the tender before it."""
+    from engine.matching.comparison import compare_items, tally  # Loads numpy, which listing projects never needs.
+
     notes = []
     earlier: Subject | None = None
     for done, document in enumerate(project.documents):
@@ -93,7 +94,7 @@ def _suggestions(library: Library, documents: dict[int, StoredDocument]) -> dict
     """By project id."""
     sql = "SELECT group_concat(document_id) FROM sketches GROUP BY value HAVING count(*) BETWEEN 2 AND ?"
     shared = _count_pairs([int(i) for i in ids.split(",")] for (ids,) in library.read(sql, [_MAX_HOLDERS]))
-    sizes = {i: size for i, size in library.read("SELECT document_id, count(*) FROM sketches GROUP BY document_id")}
+    sizes = dict(map(tuple, library.read("SELECT document_id, count(*) FROM sketches GROUP BY document_id")))
     keys = {document_id: _keys(document) for document_id, document in documents.items()}
     holders = defaultdict(list)
     for document_id, own_keys in keys.items():

@@ -70,13 +70,18 @@ class Subject:
         return f"“{self.name}”有 {len(self.unread_pages)} 页未能识别，未参加比对。" if self.unread_pages else ""
 
 
+def load_subject(library: Library, source: Path | int, progress: Progress = no_progress) -> Subject:
+    """From a file, or from the library by a document's id."""
+    return from_file(source, progress) if isinstance(source, Path) else from_library(library, source)
+
+
 def from_file(path: Path, progress: Progress = no_progress) -> Subject:
     from engine.extraction import extract_file
 
     try:
         document, extraction = extract_file(path, ocr=True, progress=progress)
     except FanbenError as error:
-        raise FanbenError(str(error) if path.name in str(error) else f"“{path.name}”：{error}") from error
+        raise FanbenError(f"“{path.name}”：{error}") from error
     paragraphs = [Line(paragraph.text, paragraph.page, paragraph.index) for paragraph in document.paragraphs]
     items = [item for item in extraction.items if item.clauses]
     return Subject(path.name, str(path), paragraphs, items, document.unread_pages)

@@ -1,4 +1,4 @@
-"""What a model knows of words: how rare each is, what its characters mean, and which sentences every tender has."""
+"""What a model knows of words: how rare each is, what its characters mean, and what is boilerplate."""
 
 import zlib
 from collections.abc import Collection
@@ -41,6 +41,8 @@ class Vocabulary:
     character_vectors: np.ndarray
     term_codes: np.ndarray  # ascending
     term_rarities: np.ndarray  # inverse document frequency, where 1 is a term that training never met
+    procedure_codes: np.ndarray  # ascending
+    procedure_odds: np.ndarray  # log-odds that a term stands outside a tender's technical part
     stock_sentences: np.ndarray  # codes of sentences that tenders for unlike goods share, ascending
 
     @classmethod
@@ -53,6 +55,10 @@ class Vocabulary:
 
     def idf(self, codes: np.ndarray) -> np.ndarray:
         return look_up(self.term_codes, self.term_rarities, codes, 1).astype(np.float32)
+
+    def odds_of_procedure(self, codes: np.ndarray) -> np.ndarray:
+        """A term that tenders seldom use leans towards the goods."""
+        return look_up(self.procedure_codes, self.procedure_odds, codes, -0.3)
 
     def is_stock(self, sentences: Collection[str]) -> np.ndarray:
         return look_up(self.stock_sentences, np.ones(len(self.stock_sentences)), sentence_codes(sentences), 0) > 0
