@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
-from engine.extraction.numbering import count_value
+from engine.extraction.numbering import count_value, readings
 from engine.extraction.sentences import is_measured
 from engine.extraction.vocabulary import mentions, squeeze
 
@@ -21,72 +22,116 @@ class Chapter(NamedTuple):
     title: str
 
 
-def technical_stretches(lines: Sequence[str]) -> list[range] | None:
-    """The lines of each technical chapter; None if the document is not a tender in chapters."""
-    chapters = _without_listings(_headings(lines))
-    if not any(_is_procedural(chapter.title) for chapter in chapters):
-        return None
+def technical_stretches(lines: Sequence[str], prominent: Sequence[int] = ()) -> list[range] | None:
+    """The lines of each technical chapter; None if the document is not a tender in chapters.
+
+    An empty line stands for a table. `prominent` lines serve as headings where none says 第…章.
+    """
+    chapters = _without_listings(_numbered_headings(lines))
+    if not any(_marks_tender(chapter.title) for chapter in chapters):
+        chapters = _prominent_headings(lines, prominent)
+        if sum(_marks_tender(chapter.title) for chapter in chapters) < 2:
+            return None
+    stretches = [stretch for stretch in _stretches(chapters, len(lines)) if _has_substance(lines, stretch)]
+    return stretches or _attachments(lines)
+
+
+def pages_needing_layout(page_texts: Sequence[str]) -> set[int]:
+    lines, pages = [], []
+    for page, text in enumerate(page_texts, 1):
+        found = [stripped for line in text.splitlines() if (stripped := line.strip())]
+        lines += found
+        pages += [page] * len(found)
+    stretches = technical_stretches(lines)
+    if not stretches:
+        return set(range(1, len(page_texts) + 1))
+    return {page for stretch in stretches for page in range(pages[stretch.start - 1], pages[stretch[-1]] + 1)}
+
+
+def _stretches(chapters: list[Chapter], line_count: int) -> list[range]:
     stretches: list[range] = []
     opener: Chapter | None = None
-    restarted = False
-    for chapter, end in zip(chapters, [*(chapter.start for chapter in chapters[1:]), len(lines)], strict=True):
+    restarted = in_forms = False
+    for chapter, end in zip(chapters, [*(chapter.start for chapter in chapters[1:]), line_count], strict=True):
         # A specification bound into the tender has chapters of its own.
         restarted = opener is not None and (restarted or chapter.number == 1)
         inner = opener is not None and (restarted or chapter.level != opener.level)
-        if _is_procedural(chapter.title):
-            opener = None
-        elif inner:
+        refers_back = opener is not None and not inner and chapter.number < opener.number
+        if _is_procedural(chapter.title) and not refers_back:
+            opener, in_forms = None, "文件" in chapter.title
+        elif inner or refers_back:
             stretches[-1] = range(stretches[-1].start, end)
-        elif mentions("headings.technical_chapter", chapter.title):
-            opener = chapter
+        elif mentions("headings.technical_chapter", chapter.title) and not (
+            in_forms and _is_part_of_bid(chapter.title)
+        ):
+            opener, in_forms = chapter, False
             stretches.append(range(chapter.start + 1, end))
         else:
             opener = None
-    return [stretch for stretch in stretches if _has_substance(lines, stretch)] or _attachments(lines)
+    return stretches
+
+
+def _marks_tender(title: str) -> bool:
+    return mentions("headings.notices", title) or re.search("评标|评审|合同", title) is not None
+
+
+def _is_part_of_bid(title: str) -> bool:
+    return title.endswith(("技术部分", "技术文件", "技术标", "方案"))
+
+
+def _is_procedural(title: str) -> bool:
+    """采购需求及合同条款 is technical too, but 技术评分 and 技术偏离表 are not."""
+    technical = [part for part in re.split("[及和与、]", title) if mentions("headings.technical_chapter", part)]
+    if any(not mentions("headings.procedural", part) for part in technical):
+        return False
+    return mentions("headings.procedural", title) or _marks_tender(title) or "格式" in title
 
 
 def _has_substance(lines: Sequence[str], stretch: range) -> bool:
-    """More than a line that says where the requirements are. An empty line stands for a table."""
+    """More than a line that says where the requirements are."""
     return len(stretch) > 3 or any(not lines[index] or is_measured(lines[index]) for index in stretch)
 
 
 def _attachments(lines: Sequence[str]) -> list[range]:
     starts = [index for index, line in enumerate(lines) if _ATTACHMENT.match(line) or _HEADING.match(line)]
-    stretches = [range(start + 1, end) for start, end in zip(starts, [*starts[1:], len(lines)], strict=True)]
-    return [
-        stretch
-        for stretch in stretches
-        if _is_specification(lines[stretch.start - 1]) and _has_substance(lines, stretch)
+    stretches = [
+        range(start + 1, end) for start, end in pairwise([*starts, len(lines)]) if _is_specification(lines[start])
     ]
+    return [stretch for stretch in stretches if _has_substance(lines, stretch)]
 
 
 def _is_specification(heading: str) -> bool:
-    return len(heading) < 40 and mentions("headings.technical", heading) and not _is_procedural(heading)
-
-
-def _is_procedural(title: str) -> bool:
-    """采购需求及合同条款 is technical too, but 技术评分 and 技术偏离表 are not."""
-    parts = re.split("[及和与、]", title)
-    technical = [part for part in parts if mentions("headings.technical_chapter", part)]
-    if any(not mentions("headings.procedural", part) for part in technical):
-        return False
     return (
-        mentions("headings.procedural", title)
-        or mentions("headings.notices", title)
-        or bool(re.search("合同|格式", title))
+        len(heading) < 40
+        and mentions("headings.technical", heading)
+        and not _is_procedural(heading)
+        and not _is_part_of_bid(heading)
     )
 
 
-def _headings(lines: Sequence[str]) -> list[Chapter]:
+def _numbered_headings(lines: Sequence[str]) -> list[Chapter]:
     chapters = []
     for index, line in enumerate(lines):
         if line.startswith("第") and (found := _HEADING.match(line)):
             title = squeeze(found[3])
             if not title and index + 1 < len(lines) and not lines[index + 1].startswith("第"):
                 title = squeeze(lines[index + 1][:40])
-            if len(title) <= 30 and not _NOT_A_TITLE.search(title):
+            if _is_title(title):
                 chapters.append(Chapter(index, squeeze(found[2]), count_value(found[1]), title))
     return chapters
+
+
+def _prominent_headings(lines: Sequence[str], prominent: Sequence[int]) -> list[Chapter]:
+    titles = {index: squeeze(lines[index][readings(lines[index])[0].end :]) for index in prominent}
+    return [
+        Chapter(index, "", 0, title)
+        for index, title in titles.items()
+        if _is_title(title) and (_is_procedural(title) or mentions("headings.technical_chapter", title))
+    ]
+
+
+def _is_title(text: str) -> bool:
+    return len(text) <= 30 and not _NOT_A_TITLE.search(text)
 
 
 def _without_listings(chapters: list[Chapter]) -> list[Chapter]:
@@ -103,17 +148,3 @@ def _without_listings(chapters: list[Chapter]) -> list[Chapter]:
 
 def _repeats_level(run: list[Chapter]) -> bool:
     return len({chapter.level for chapter in run}) < len(run)
-
-
-def pages_needing_layout(page_texts: Sequence[str]) -> set[int]:
-    lines, pages = [], []
-    for page, text in enumerate(page_texts, 1):
-        found = [stripped for line in text.splitlines() if (stripped := line.strip())]
-        lines += found
-        pages += [page] * len(found)
-    stretches = technical_stretches(lines)
-    if not stretches:
-        return set(range(1, len(page_texts) + 1))
-    return {
-        page for stretch in stretches if stretch for page in range(pages[stretch.start - 1], pages[stretch[-1]] + 1)
-    }

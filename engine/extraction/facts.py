@@ -19,6 +19,7 @@ _BUDGET = re.compile(
     _LEAD
     + r"(?:本?项目|采购|财政)?(?:总?预算(?:总?金额|限额)?|最高(?:投标)?限价|招标控制价)(?:[（(](万?元)[)）])?(?:[：:为]|$)"
 )
+_SIGNED = re.compile(r"(?:投标人|投标单位|供应商|报价单位|响应人)(?:名称)?[：:]\w{2,30}(?:公司|厂)")
 _CODE = re.compile(r"[\w\-—－/.〔〕\[\]【】（）()#]*\d[\w\-—－/.〔〕\[\]【】#]*")
 _ORGANISATION = re.compile(
     r"[\w（）()]{2,40}(?:局|院|校|学|司|心|厅|委|处|所|站|馆|队|厂|团|会|府|室|园|部|行|矿)[)）]?"
@@ -69,6 +70,8 @@ def is_offer(document: Document) -> bool:
         if mentions("offers.tender_titles", title) and not re.search("[：:]", title):
             return False
         if len(title) < 50 and pattern("offers.titles", "{}(?:[正副]本|.{2}部分|书|表)?$").search(title):
+            return True
+        if _SIGNED.match(title):
             return True
     return False
 

@@ -45,6 +45,7 @@ class Place:
     marker: str = ""
     lists_parts: bool = False
     among_goods: bool = False  # the headings beside this one name goods
+    alone: bool = False  # nothing stands beside this line
 
 
 class Walker:
@@ -54,7 +55,7 @@ class Walker:
 
     def walk(self, lines: list[Line], place: Place) -> None:
         dealings = are_dealings(lines) and not (place.in_row and len(lines) < 3)
-        place = replace(place, among_goods=are_named_goods(lines))
+        place = replace(place, among_goods=are_named_goods(lines), alone=len(lines) == 1)
         for line in lines:
             if line.kind is Kind.TABLE:
                 if not (line.repeats and self._catalogue.items()):
@@ -127,7 +128,7 @@ class Walker:
 
     def _enter_goods(self, line: Line, title: Title, place: Place) -> Place:
         whole_cell = line.is_name and (not title.is_topic or self._goods.find(line.text))
-        name = line.text if whole_cell and not title.declares else title.name
+        name = title.text if whole_cell and not title.declares else title.name
         marker = "" if line.is_name else _inherited(line, place)
         place = replace(place, category=title.text[len(name) :].strip("的 "), marker=marker)
         if current := place.items[0] if place.items else self._catalogue.subject:
@@ -150,6 +151,8 @@ class Walker:
             return False
         if self._catalogue.is_short_for(name, place.components[-1] if place.components else current.name):
             return True
+        if place.alone and not line.is_name and not place.category and bare(name)[-2:] == bare(current.name)[-2:]:
+            return True
         return not place.items and not line.is_name and self._catalogue.is_short_for(current.name, name)
 
     def _is_component(self, line: Line, title: Title, name: str, place: Place) -> bool:
@@ -170,7 +173,7 @@ class Walker:
             for item, components in self._owners(line, place):
                 item.clauses.append(make_clause(line, text, line.marker or place.marker, place.category, components))
         if line.children:
-            reading = place.reading and (kept or not is_note(line.text))
+            reading = place.reading and (kept or not (is_note(line.text) or (dealings and not place.items)))
             self.walk(line.children, replace(place, reading=reading, marker=_inherited(line, place)))
 
     def _enter_leading_name(self, line: Line, place: Place) -> Place:

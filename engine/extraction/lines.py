@@ -65,11 +65,13 @@ class Line:
 
 
 _TRAILING_MARKER = re.compile(r"(?:[（(【]([★▲☆△※*#])[)）】]|([★▲]))[\s；;。]{0,3}$")
+_MARKED_VALUE = re.compile(r"[^：:，。]{2,16}[：:]\s?([★▲])")
 _PROOF = re.compile(r"[（(]?(?:投标时|投标文件中)(?:同时|[须需应])*提供")
 _PAGE_NUMBER = re.compile(r"[\s\u4e00-\u9fff)）.…·]-?\s?(?:\d{1,3}|[IVXⅠ-Ⅻ]{1,4})\s?-?$")
 _CHAPTER = re.compile(r"第\s?[一二三四五六七八九十\d]{1,3}\s?章")
 _LEADER = re.compile(r"[.…·]{4}[\s-]*\d{1,3}[\s-]*$")
 _FULL_STOPS = ("。", "；", ";", "！", "：", ":")
+_LONGEST = 3000
 _WRAP_LENGTH = 18  # A shorter line was ended on purpose.
 
 
@@ -123,6 +125,10 @@ def _take_lead(line: Line, number: Number | None, marker: str, end: int) -> None
             number = None  # 采购包1： says which lot an answer is for, and heads nothing.
         elif end == len(line.text):
             end = 0
+    if number and (again := readings(line.text[end : end + 24])[0]).weight >= 3:  # typed after an automatic number
+        marker, end = marker or again.marker, end + again.end
+    if named := _MARKED_VALUE.match(line.text, end):
+        marker = marker or named[1]
     line.number = number or line.number
     line.marker = marker or line.marker
     line.text = line.text[end:].rstrip()
@@ -154,7 +160,7 @@ def _is_wrap(previous: Line, line: Line) -> bool:
         return False
     if not previous.text:
         return bool(previous.number or previous.marker)  # a number or marker on a line of its own
-    if line.marker or not line.text or line.text[0] == "【":
+    if len(previous.text) > _LONGEST or line.marker or not line.text or line.text[0] == "【":
         return False
     if _PROOF.match(line.text) and not read_title(previous.text):
         return True

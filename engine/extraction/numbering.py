@@ -121,12 +121,19 @@ def _numbers(text: str, start: int) -> list[tuple[Number, int, float]]:
         elif _UNIT.match(text, end) and not (text[end : end + 1].isspace() and text[end + 1 : end + 2].isdigit()):
             weight = -1.25 if len(values) > 2 or text[end].isspace() else -2.5
         elif len(values) > 1:
-            weight = 1 if len(values) > 2 or values[0] < 30 else -0.5
+            weight = 1 if len(values) > 2 or values[0] < 30 else 0.25 if "\u4e00" <= text[end : end + 1] else -0.5
         else:
             weight = -0.5 if text[end : end + 1].isspace() else -1.5
         found.append((Number(Style.ARABIC, values), end, weight))
+    cannot_be_whole = not found and not _UNIT.match(text, end) and "\u4e00" <= text[end : end + 1]  # 1.304不锈钢
     for kept in range(max(1, len(values) - 2), len(values)):  # The rest is the text's own first figure.
-        found.append((Number(Style.ARABIC, values[:kept]), start + len(".".join(parts[:kept])) + 1, -0.75))
+        found.append(
+            (
+                Number(Style.ARABIC, values[:kept]),
+                start + len(".".join(parts[:kept])) + 1,
+                0.25 if cannot_be_whole and 0 < values[0] < 200 else -0.75,
+            )
+        )
     if len(values) > 1 and len(parts[-1]) > 2:  # 1.2304不锈钢 is 1.2 and 304
         for digits in (1, 2):
             glued = Number(Style.ARABIC, (*values[:-1], int(parts[-1][:digits])))
@@ -175,4 +182,5 @@ def _fit(lead: Lead, wanted: set[Number], coming: set[Number | None]) -> float:
         return 0
     leads_on = lead.number.shifted(1) in coming or Number(lead.number.style, (*lead.number.values, 1)) in coming
     starts = lead.number.values[-1] == 1
-    return lead.weight + 2 * (lead.number in wanted) + leads_on * (1.75 if starts else 1)
+    is_telling = len(lead.number.values) > 1 and not starts  # A figure is seldom 2.4 just after clause 2.3.
+    return lead.weight + (lead.number in wanted) * (3 if is_telling else 2) + leads_on * (1.75 if starts else 1)

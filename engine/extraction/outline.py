@@ -152,6 +152,8 @@ def _heading_depth(stack: list[Line], line: Line, following: Line) -> int:
     """A heading with no number closes the last such heading, and any list that starts again after it."""
     if stack and _is_heading(stack[-1]) and not stack[-1].children and _holds(stack[-1], line):
         return len(stack)
+    if line.text.startswith("附件") and (title := read_title(line.text)) and title.scope is Scope.TECHNICAL:
+        return 0
     depth = len(stack)
     if following.number:
         again = [i for i, other in enumerate(stack) if other.number and _rank(other.number) == _rank(following.number)]

@@ -45,8 +45,17 @@ def extract(document: Document, name: str | None = None) -> Extraction:
 
 
 def _items(blocks: list[Block], names: list[str]) -> list[Item]:
-    stretches = technical_stretches([block.text if isinstance(block, Paragraph) else "" for block in blocks])
-    parts = [blocks[stretch.start : stretch.stop] for stretch in stretches or []] or [_without_cover(blocks)]
+    texts = [block.text if isinstance(block, Paragraph) else "" for block in blocks]
+    stretches = technical_stretches(texts, [index for index, block in enumerate(blocks) if _is_prominent(block)])
+    if stretches is None:
+        return _read(blocks, [_without_cover(blocks)], names, reading=None)
+    chapters = [blocks[stretch.start : stretch.stop] for stretch in stretches]
+    # A tender whose technical chapter says nothing may still have requirements under some other heading.
+    return _read(blocks, chapters, names, reading=True) or _read(blocks, [blocks], names, reading=False)
+
+
+def _read(blocks: list[Block], parts: list[list[Block]], names: list[str], reading: bool | None) -> list[Item]:
+    """`reading` says whether the parts are technical from their first line; None leaves it to their content."""
     outlines = [outline(lines_of(part)) for part in parts]
     lines = [line for part in outlines for line in part]
     titled = subject_of_titles(
@@ -55,10 +64,15 @@ def _items(blocks: list[Block], names: list[str]) -> list[Item]:
     goods = read_goods_list(lines)
     fallback_name = next(filter(None, [*map(goods_in, names), *names]), UNNAMED)
     catalogue = Catalogue(goods, find_subject(goods, titled, names, lines), fallback_name)
-    reading = bool(titled) or _is_specification(blocks, lines) if stretches is None else bool(stretches)
+    if reading is None:
+        reading = bool(titled) or _is_specification(blocks, lines)
     for part in outlines:
         Walker(catalogue).walk(part, Place(reading))
     return catalogue.items()
+
+
+def _is_prominent(block: Block) -> bool:
+    return isinstance(block, Paragraph) and (block.centered or block.outline_level == 0)
 
 
 def _without_cover(blocks: list[Block]) -> list[Block]:

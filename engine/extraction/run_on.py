@@ -29,7 +29,7 @@ def cuts(text: str) -> list[int]:
 
 
 def _opening(text: str, starts: list[int]) -> tuple[int, Number] | None:
-    """技术参数：1、… opens a list in mid-paragraph, if a 2 follows."""
+    """技术参数：1、… opens a list in mid-paragraph."""
     start = starts[0]
     lead = _lead_at(text, start)[0]
     if lead.number is None or lead.number.values != (1,) or text[start - 1] not in _PAUSES:
@@ -37,7 +37,9 @@ def _opening(text: str, starts: list[int]) -> tuple[int, Number] | None:
     if not read_title(text[:start].strip()) or _is_in_brackets(text, start):
         return None
     second = lead.number.shifted(1)
-    if any(other.number == second and _stands_alone(text, at, other) for at in starts for other in _lead_at(text, at)):
+    if lead.weight >= 3 or any(
+        other.number == second and _stands_alone(text, at, other) for at in starts for other in _lead_at(text, at)
+    ):
         return start, lead.number
     return None
 

@@ -66,7 +66,8 @@ def is_about_parties(text: str) -> bool:
 def _speaks_of(key: str, text: str) -> bool:
     if not mentions(key, text) or is_feature(text):
         return False
-    return mentions(key, without_brackets(text) or text)
+    outside = without_brackets(text)
+    return mentions(key, outside if len(outside) > 12 or is_named_value(outside) else text)
 
 
 def is_never_requirement(text: str) -> bool:

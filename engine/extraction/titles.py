@@ -57,7 +57,7 @@ def read_title(text: str) -> Title | None:
     """None if the text reads as a sentence or a value."""
     if not text or len(text) > 3 * _MAX_LENGTH:
         return None
-    if text.endswith("。") and not text[:-1].endswith(phrases("headings.topic_endings")):
+    if text.endswith("。") and not (len(text) < 10 and text[:-1].endswith(phrases("headings.topic_endings"))):
         return None
     text = _PRICE.sub("", text.rstrip("：: 。"))
     if text.startswith("【") and text.endswith("】"):
@@ -78,13 +78,15 @@ def read_title(text: str) -> Title | None:
     return Title(text, name, Scope.NEUTRAL if declared else _scope(core, name), bool(declared), quantity, unit)
 
 
-_COUNTED = r"[\s，,：:（(]+(?:数量|共)?[\s：:]*(\d{1,6}|[一两二三四五六七八九十])\s?({})[)）]?$"
+_COUNTED = r"[\s，,：:（(]*(?:数量|共)?[\s：:]*(\d{1,6}|[一两二三四五六七八九十])\s?({})[)）]?$"
 
 
 def without_tail(text: str) -> str:
     """真空断路器 of 真空断路器主要技术参数表."""
     tail = pattern("headings.tail", "{}+表?$").search(without_brackets(text))
-    return text[: text.rfind(tail[0])] if tail and tail[0] in text else text
+    if not tail or tail[0] not in text or (tail.start() and tail[0][0] in "及和与、"):
+        return text
+    return text[: text.rfind(tail[0])]
 
 
 def _opens_as_noun(text: str) -> bool:

@@ -20,25 +20,30 @@ from engine.extraction.tables.columns import (
 from engine.extraction.tables.grid import Row, Slot, rows_of, width_of
 from engine.extraction.tables.values import compose, is_blank, is_property, named_by_header
 from engine.extraction.titles import closed_up, names_goods, read_title
-from engine.reading.document import Block, Paragraph, Table, walk_paragraphs
+from engine.reading.document import Block, Paragraph, walk_paragraphs
 
 _KINDS = {Role.GOODS: Kind.GOODS, Role.NAME: Kind.NAME, Role.PART: Kind.PART, Role.ATTRIBUTE: Kind.LABEL}
+_STRAY_LINES = 2
 _AMOUNT = re.compile(r"(\D{0,3}\d[\d.,]*)\s*(\D{0,4})")
 
 
 def lines_of(blocks: Sequence[Block]) -> list[Line]:
     lines: list[Line] = []
     reader: _TableReader | None = None
+    between: list[Line] = []
     for block in blocks:
         if isinstance(block, Paragraph):
-            lines.append(line_of(block))
-            reader = None
+            between.append(line_of(block))
             continue
-        if reader is None:  # Tables that touch are one table, cut by a page.
+        rows = rows_of(block)
+        lines += between
+        # Tables that touch are one table cut by a page, and so are those with only a page's stray line between them.
+        if reader is None or (between and not (len(between) <= _STRAY_LINES and reader.goes_on_in(rows))):
             reader = _TableReader()
             lines.append(reader.table)
-        reader.read(block)
-    return lines
+        reader.read(rows)
+        between = []
+    return lines + between
 
 
 class _TableReader:
@@ -49,8 +54,15 @@ class _TableReader:
         self._replaced: set[Line] = set()  # labels that became the name in a clause
         self._holds_requirements = True
 
-    def read(self, table: Table) -> None:
-        rows = rows_of(table)
+    def goes_on_in(self, rows: list[Row]) -> bool:
+        """Whether the rows have this table's columns and no header, and start with no name or past number 1."""
+        if not rows or not self._columns or width_of(rows) != self._columns[-1].span.stop or is_header(rows[0]):
+            return False
+        first = rows[0][0].text
+        number = _row_number(first)[0]
+        return not first or (number is not None and number.values[-1] > 1)
+
+    def read(self, rows: list[Row]) -> None:
         width = width_of(rows)
         index, planned = 0, bool(self._columns) and width == self._columns[-1].span.stop
         if width == 1 and self._open:
