@@ -33,9 +33,7 @@ def advise_quantity(sources: list[Source], sole_project: bool) -> tuple[str, Adv
     dimensions = commonest((dimension_of(source), source.project) for _, source in measured)
     dimension = max(dimensions, key=lambda pair: (pair[0] is not None, pair[1]))[0]
     usual = [source for _, source in measured if dimension_of(source) == dimension]
-    unit = max(commonest((source.unit, source.project) for source in usual), key=lambda pair: (bool(pair[0]), pair[1]))[
-        0
-    ]
+    unit = commonest((source.unit, source.project) for source in [s for s in usual if s.unit] or usual)[0][0]
     history = []
     for index, source in reversed(measured):
         units = comparable(source.unit, unit)
@@ -65,8 +63,8 @@ def advise_quantity(sources: list[Source], sole_project: bool) -> tuple[str, Adv
     elif support > max(1, rivals) or (sole_project and not rivals):
         ops = commonest((value.op, sources[value.source].project) for value in agreeing)
         op = max(ops, key=lambda pair: (pair[1], pair[0] in _SIGNS))[0]
-        written = commonest((sources[v.source].statement, sources[v.source].project) for v in agreeing if v.op == op)
-        advice.value = min(written, key=lambda pair: (len(pair[0]), -pair[1]))[0]
+        written = [sources[value.source] for value in agreeing if value.op == op]
+        advice.value = min(written, key=lambda source: (source.unit != unit, len(source.statement))).statement
         advice.reason = f"{projects} 个项目中有 {support} 个取此值" if projects > 1 else "唯一来源的取值，请核对"
     elif rivals:
         advice.reason = (

@@ -1,49 +1,61 @@
 """Quantities that are different parameters, but that a template prints in one row, each with its own value."""
 
-import re
-from collections import Counter, defaultdict
+from collections import defaultdict
+from dataclasses import replace
 
 from engine.drafting.model import Rule, Source
 from engine.drafting.names import cores_contrast, name_words, plain
 from engine.drafting.row_names import written_names
+from engine.text import bigrams
 
-_SIDE_OF_A_BOX = re.compile("(?:长|宽|高|深)度$")
+_SIDES = ("长度", "宽度", "高度", "深度")
 
 
 def attach_facets(groups: list[list[Source]], rules: list[Rule]) -> list[list[Source]]:
-    """Move such groups into their hosts, marking their sources with the facet's name. Rare named ones stay candidates."""
+    """Move such groups into their hosts, and mark their sources with the facet's name."""
     ruled = {key for rule in rules for key in rule.wordings + rule.apart_from}
-    projects = [len({source.project for source in group}) for group in groups]
-    order = sorted(range(len(groups)), key=lambda index: (_is_nameless(groups[index]), -projects[index]))
-    kept = dict(enumerate(groups))
-    by_clause: dict[int, list[tuple[Source, int]]] = defaultdict(list)
-    by_topic: dict[tuple[str, str], int] = {}
-    for index in order:
-        group = groups[index]
-        quantities = [source for source in group if source.form == "quantity"]
-        topic = next(((source.component, source.topic) for source in group if source.topic), None)
-        if len(quantities) == len(group) and not any(source.wording in ruled for source in group):
-            nameless = _is_nameless(group)
-            beside = Counter(
-                host
-                for source in group
-                for other, host in by_clause[source.clause_id]
-                if (_slashed(source, other) if nameless else projects[index] > 1 and _two_sides(source, other))
-            )
-            host = beside.most_common(1)[0][0] if beside else None
-            if host is None and topic in by_topic and projects[index] > 1:
-                host = None if cores_contrast(_core(group), _core(groups[by_topic[topic]]), False) else by_topic[topic]
-            if host is not None:
-                name = written_names(group)[0][0]
-                for source in group:
-                    source.facet = name
-                kept[host] = kept[host] + kept.pop(index)
-                continue
-        for source in quantities:
-            by_clause[source.clause_id].append((source, index))
-        if topic:
-            by_topic.setdefault(topic, index)
-    return list(kept.values())
+    hosts = _Hosts()
+    rows = []
+    for group in sorted(groups, key=lambda group: (_is_nameless(group), -_projects(group))):
+        measured = 2 * sum(source.form == "quantity" for source in group) > len(group)
+        host = hosts.find(group) if measured and ruled.isdisjoint(source.wording for source in group) else None
+        if host is None:
+            rows.append(group)
+            hosts.add(group)
+        else:
+            name = written_names(group)[0][0]
+            host += [replace(source, facet=name) for source in group]
+    return rows
+
+
+class _Hosts:
+    def __init__(self) -> None:
+        self._by_clause: dict[int, list[tuple[Source, list[Source]]]] = defaultdict(list)
+        self._by_topic: dict[tuple[str, str], list[Source]] = {}
+
+    def add(self, group: list[Source]) -> None:
+        for source in group:
+            if source.form == "quantity":
+                self._by_clause[source.clause_id].append((source, group))
+            if source.topic:
+                self._by_topic.setdefault((source.component, source.topic), group)
+
+    def find(self, group: list[Source]) -> list[Source] | None:
+        nameless = _is_nameless(group)
+        if not nameless and _projects(group) < 2:
+            return None  # It stays a candidate of its own.
+        belongs = _slashed if nameless else _two_sides
+        beside = [host for s in group for other, host in self._by_clause.get(s.clause_id, ()) if belongs(s, other)]
+        if 2 * len(beside) > len(group) and (
+            nameless or _subjects(group) & _subjects(beside[0]) or not _subjects(group)
+        ):
+            return beside[0]
+        host = next((self._by_topic.get((s.component, s.topic)) for s in group if s.topic), None)
+        return None if host is None or cores_contrast(_core(group), _core(host), codes=False) else host
+
+
+def _projects(group: list[Source]) -> int:
+    return len({source.project for source in group})
 
 
 def _is_nameless(group: list[Source]) -> bool:
@@ -58,7 +70,12 @@ def _slashed(first: Source, second: Source) -> bool:
 
 def _two_sides(first: Source, second: Source) -> bool:
     """The width and the height of one opening, given in one clause."""
-    return bool(_SIDE_OF_A_BOX.search(first.name) and _SIDE_OF_A_BOX.search(second.name))
+    names = first.name, second.name
+    return all(name.endswith(_SIDES) for name in names) and names[0][-2:] != names[1][-2:]
+
+
+def _subjects(group: list[Source]) -> set[str]:
+    return {pair for name in {source.name for source in group} for pair in bigrams(name[:-2])}
 
 
 def _core(group: list[Source]) -> str:

@@ -51,7 +51,7 @@ def _test(sources: list[Source]) -> tuple[str, Advice]:
         return _with_blanks(_representative(sources), sources)
     requirement = f"符合 {'、'.join(standards)} 的要求" if standards else f"具有《{certificates[0][0]}》"
     grades = commonest((code.replace(" ", ""), s.project) for s in sources for code in _GRADE.findall(s.statement))
-    if grades:
+    if 2 * sum(count for _, count in grades) > len({source.project for source in sources}):
         agreed = 2 * grades[0][1] > sum(count for _, count in grades)
         requirement += f"，等级不低于 {grades[0][0] if agreed else grades[0][0][:2] + BLANK}"
     reason = "来源中引用最多的标准；各自的试验条件见原文"

@@ -105,7 +105,7 @@ def _confidence(wordings: list[Wording], first: np.ndarray, second: np.ndarray, 
     named = of(lambda w: w.form in ("quantity", "named")).all(axis=0)
     vague = of(lambda w: is_vague(w.core)).any(axis=0)
     shared, shorter = shared_characters(lambda w: w.core)
-    contained = (shared == shorter) & (shorter > 1)
+    contained = (shared == shorter) & (shorter > 1) & ~vague
     # 主轴功率 and 油泵功率 have one head word and nothing in common before it. Both being common settles it.
     shared, shorter = shared_characters(lambda w: w.core[:-2])
     rivals = same(lambda w: w.core[-2:])[0] & (shared == 0) & (shorter > 1)

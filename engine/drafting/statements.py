@@ -11,6 +11,7 @@ from engine.drafting.topics import (
     expression,
     is_material,
     is_vague,
+    material_of_part,
     section_of,
     tested_topic,
     topic_of,
@@ -24,7 +25,7 @@ STANDARD = re.compile(r"(?<![A-Za-z])(?:GB|ISO|IEC|[A-Z]{2,3}(?=/T))(?:/[TZ])? ?
 _EVIDENCE = re.compile("检[测验]|试验|测试|认证|证书")
 _TESTED = re.compile("检[测验](?:依据|结果)")
 _NOTE = re.compile(r"[（(【][^（(【]{0,8}提供.*", re.S)
-_FURTHER_TEST = re.compile(r"(?<=[；;，,。])(?=同时(?:提供|具有))|(?=[①-⑳])")
+_FURTHER_TEST = re.compile(r"(?<=[；;，,。])(?=同时(?:提供|具有))|(?<=[；;。：:\s])(?=[①-⑳])")
 _ASIDE = r"[（(][^（()）]*[)）]"
 _SENTENCE = re.compile(rf"(?:{_ASIDE}|[^；;。\n])+")
 _PHRASE = re.compile(rf"(?:{_ASIDE}|(?<=\d),(?=\d)|[^，,])+[，,]*")
@@ -140,6 +141,8 @@ def _cut(prose: str) -> tuple[tuple[str, str], ...]:
         text = current = ""
         for phrase in _PHRASE.findall(sentence):
             topic = topic_of(plain(phrase))
+            if is_material(topic) and _STANDS_ALONE.match(phrase):  # Its subject was named before.
+                topic = material_of_part(phrase) or material_of_part(sentence.partition(phrase)[0]) or topic
             changes = topic != current and ((topic and len(text) > 4) or (current and _STANDS_ALONE.match(phrase)))
             if changes:
                 pieces.append((text, current))

@@ -88,10 +88,13 @@ def topic_of_name(name: str) -> str:
 def _material_topic(text: str) -> str:
     """By the part that the text opens with. A text that names nothing but a material is about the body."""
     topics = _topics()
-    if part := topics.part.search(text):
-        return f"{topics.part_names[part[0]]}材质"
     subject = topics.material_filler.sub("", "".join(re.findall("[\u4e00-\u9fff]", topics.material.sub("", text))))
-    return f"{topics.default_part}材质" if len(subject) < 2 else ""
+    return material_of_part(text) or (f"{topics.default_part}材质" if len(subject) < 2 else "")
+
+
+def material_of_part(text: str) -> str:
+    part = _topics().part.search(text)
+    return f"{_topics().part_names[part[0]]}材质" if part else ""
 
 
 def names_a_measure(name: str) -> bool:

@@ -4,7 +4,7 @@ import pytest
 
 from engine.drafting.catalogue import equipment_types
 from engine.drafting.items import find_items
-from engine.drafting.model import BLANK, Options, Rule, Scoring
+from engine.drafting.model import BLANK, EquipmentType, Options, Rule, Scoring
 from engine.drafting.pipeline import draft
 from engine.drafting.scoring import rescore
 from engine.errors import FanbenError
@@ -166,7 +166,7 @@ def test_no_match_names_the_nearest_types(library):
     with pytest.raises(FanbenError, match="请先导入"):
         draft(library, "空压机")
     tenders(library, {"螺杆空压机": ["功率：37kW"], "叉车": ["载重≥3t"]}, {"活塞空压机2": ["功率：3kW"]})
-    assert [(found.name, found.projects) for found in equipment_types(library)][0] == ("空压机", 2)
+    assert equipment_types(library)[0] == EquipmentType("空压机", projects=2, items=2, clauses=2)
     with pytest.raises(FanbenError, match="最接近的类型：空压机"):
         draft(library, "空鸭机")
 
