@@ -29,7 +29,7 @@ modules = [
 ]
 tablers_datas, binaries, tablers_modules = collect_all("tablers")
 datas += tablers_datas + copy_metadata("pint")
-datas += collect_data_files("rapidocr", includes=["models/*.onnx"])
+datas += collect_data_files("rapidocr", includes=["models/*_det_*.onnx", "models/*_rec_*.onnx"])
 datas += collect_data_files("jieba", excludes=["lac_small", "**/*.p"])  # The pickles are for Jython.
 datas += collect_data_files("docx", include_py_files=True)  # It opens templates by way of parts/../templates.
 if CUDA:
@@ -45,7 +45,7 @@ analysis = Analysis(
         *("torch", "onnx", "sympy", "huggingface_hub", "safetensors", "onnx_models", "paddle", "jieba.lac_small"),
         *("pytest", "hypothesis", "mypy", "pdfplumber", "pdfminer", "cryptography", "tkinter", "pandas", "matplotlib"),
         *("pip", "setuptools", "pkg_resources", "rich", "pygments", "jinja2", "fsspec", "PySide6.QtNetwork"),
-        *("PIL.AvifImagePlugin", "PIL._avif", "lxml.objectify"),
+        *("PIL.AvifImagePlugin", "PIL._avif", "lxml.objectify", "rapidocr", "requests", "yaml"),
     ],
 )
 

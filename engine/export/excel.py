@@ -1,6 +1,7 @@
-"""A Printable as XLSX: one sheet, set up to print on A4."""
+"""A Printable as XLSX: a sheet for each shape of table, set up to print on A4."""
 
 import math
+from collections.abc import Sequence
 from functools import cache
 from io import BytesIO
 from pathlib import Path
@@ -13,6 +14,7 @@ from engine.errors import FanbenError
 from engine.export.printable import (
     HEADER_COLOR,
     TONE_COLORS,
+    Block,
     Chart,
     DrawChart,
     Grid,
@@ -25,6 +27,7 @@ from engine.export.printable import (
 )
 from engine.files import replacing
 from engine.progress import Progress, no_progress
+from engine.text import fold
 
 _A4 = 9
 _PICTURE_ROWS = 19
@@ -36,20 +39,46 @@ def write_xlsx(printable: Printable, path: Path, draw_chart: DrawChart, progress
     with replacing(path) as partial:
         try:
             with Workbook(str(partial), {"constant_memory": True, "nan_inf_to_errors": True}) as book:
-                _Sheet(book, printable, progress).write(draw_chart)
+                for name, blocks in _by_sheet(printable).items():
+                    _Sheet(book, name, printable, blocks, progress).write(draw_chart)
         except FileCreateError as error:
             raise error.args[0] from error
 
 
+def _by_sheet(printable: Printable) -> dict[str, list[tuple[str, Block]]]:
+    """Tables with the same columns share a sheet. Headings and text go with the table that follows them."""
+    sheets: dict[tuple[str, ...], list[tuple[str, Block]]] = {}
+    waiting: list[tuple[str, Block]] = []
+    columns: tuple[str, ...] = ()
+    for number, block in printable.numbered_blocks():
+        if isinstance(block, Heading) or waiting or not sheets:
+            waiting.append((number, block))
+        elif not isinstance(block, Grid):
+            sheets[columns].append((number, block))
+        if isinstance(block, Grid):
+            columns = tuple(block.headers)
+            sheets.setdefault(columns, []).extend(waiting or [(number, block)])
+            waiting = []
+    sheets.setdefault(columns, []).extend(waiting)
+    named = {}
+    for place, blocks in enumerate(sheets.values(), 1):
+        heading = next((block.text for _, block in blocks if isinstance(block, Heading)), "内容")
+        named[f"{place} {fold(heading)[:14]}"] = blocks
+    return named
+
+
 class _Sheet:
-    def __init__(self, book: Workbook, printable: Printable, progress: Progress) -> None:
+    def __init__(
+        self, book: Workbook, name: str, printable: Printable, blocks: list[tuple[str, Block]], progress: Progress
+    ) -> None:
         self._printable = printable
+        self._blocks = blocks
         self._progress = progress
-        self._sheet = book.add_worksheet("内容")
+        self._sheet = book.add_worksheet(name)
         self._format = cache(lambda **look: book.add_format({"font_name": "宋体", "valign": "vcenter", **look}))
         self._row = 0
-        self._grids = [block for block in printable.blocks if isinstance(block, Grid)]
-        main = max(self._grids, key=lambda grid: (len(grid.headers), len(grid.rows)), default=Grid([""], []))
+        self._grids = [block for _, block in blocks if isinstance(block, Grid)]
+        main = self._grids[0] if self._grids else Grid([""], [])
         total = max(140 if printable.landscape else 100, 14 * len(main.headers))
         self._widths = [max(6.0, share * total) for share in main.shares]
 
@@ -65,7 +94,7 @@ class _Sheet:
         self._line(printable.title, 16, bold=True, align="center")
         if printable.subtitle:
             self._line(printable.subtitle, 10, align="center")
-        for number, block in printable.numbered_blocks():
+        for number, block in self._blocks:
             if isinstance(block, Heading):
                 self._line(number + block.text, 14 - block.level, bold=True)
             elif isinstance(block, Prose):
@@ -81,13 +110,19 @@ class _Sheet:
 
     def _line(self, text: str, size: int, **look: Any) -> None:
         cell_format = self._format(font_size=size, text_wrap=True, **look)
-        # Excel does not fit a merged row to its text.
-        lines = sum(math.ceil(len(line) * size / 5 / sum(self._widths)) or 1 for line in text.split("\n"))
-        self._sheet.set_row(self._row, min(409, lines * size * 1.4 + 8))
+        self._fit_row([text], [sum(self._widths)], size)
         if len(self._widths) > 1:
             self._sheet.merge_range(self._row, 0, self._row, len(self._widths) - 1, "", cell_format)
         self._write(0, text, cell_format)
         self._row += 1
+
+    def _fit_row(self, values: Sequence[Text], widths: list[float], size: int = 11) -> None:
+        """Spreadsheet programs do not reliably fit rows to wrapped text. A column's unit is half an ideograph."""
+        lines = max(
+            sum(math.ceil(len(line.encode("gb18030")) * size / 10.5 / width) or 1 for line in plain(value).split("\n"))
+            for value, width in zip(values, widths, strict=False)
+        )
+        self._sheet.set_row(self._row, min(409, lines * size * 1.45 + 6))
 
     def _table(self, grid: Grid) -> None:
         if len(self._grids) == 1:
@@ -101,6 +136,7 @@ class _Sheet:
         for done, row in enumerate(grid.rows):
             self._progress(done, len(grid.rows), "正在写入表格")
             self._row += 1
+            self._fit_row(row, self._widths)
             for column, value in enumerate(row):
                 look: dict[str, Any] = {"align": "center"} if column in grid.centered else {}
                 if tone := next((span.tone for span in spans(value) if span.tone), None):

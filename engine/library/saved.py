@@ -5,19 +5,20 @@ from typing import Any
 
 from engine.errors import FanbenError
 from engine.library.database import Library, now
-from engine.library.rows import to_json
 
 
 def save_work(library: Library, kind: str, name: str, content: Any) -> None:
     if not name.strip():
         raise FanbenError("名称不能为空")
+    # iterencode and the hook below run in Python, which lets the window's thread in during a long template.
+    text = "".join(json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).iterencode(content))
     with library.write(kind) as db:
-        db.conn.execute("INSERT OR REPLACE INTO saved_work VALUES (?, ?, ?, ?)", [kind, name, to_json(content), now()])
+        db.conn.execute("INSERT OR REPLACE INTO saved_work VALUES (?, ?, ?, ?)", [kind, name, text, now()])
 
 
 def load_work(library: Library, kind: str, name: str) -> Any | None:
     rows = library.read("SELECT content FROM saved_work WHERE kind = ? AND name = ?", [kind, name])
-    return json.loads(rows[0][0]) if rows else None
+    return json.loads(rows[0][0], object_hook=lambda value: value) if rows else None
 
 
 def list_work(library: Library, kind: str) -> list[tuple[str, str]]:

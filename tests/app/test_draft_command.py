@@ -94,13 +94,13 @@ def test_no_other_buyer_goes_out(fanben, library, tmp_path):
     source = tmp_path / "招标.txt"
     source.write_text(
         "招标人：青岚县红旗机械厂\n第二章 技术要求\n一、门禁机\n1.须接入青岚县红旗机械厂的考勤平台（★）\n"
-        "2.外壳印红旗机械厂标志\n3.数据上报深圳市某某监管局\n4.颜色由我校确认\n5.电压：220V\n",
+        "2.外壳印红旗机械厂标志\n3.数据上报深圳市某某监管局\n4.颜色由我校确认\n5.具有东西安全通道联动功能\n",
         encoding="utf-8",
     )
     fanben("import", source)
     fanben("draft", "门禁机", "--threshold", "0", "-o", tmp_path / "门禁.docx")
     printed = str(table_rows(tmp_path / "门禁.docx", "参数"))
-    assert "采购人的考勤平台" in printed
+    assert "采购人的考勤平台" in printed and "东西安全通道" in printed
     assert not any(word in printed for word in ("青岚", "红旗", "深圳", "我校", "★"))
 
 
@@ -135,6 +135,15 @@ def test_an_exported_template_reads_back_cell_for_cell(library, tmp_path):
     template = Template("泵", (pump, towers), "泵房改造", "★必须满足")
     save_output(template_printable(template), tmp_path / "泵.docx")
     assert template_printable(read_own_template(library, tmp_path / "泵.docx")) == template_printable(template)
+
+
+def test_a_file_in_the_library_is_not_its_own_evidence(fanben, tmp_path):
+    own = word_file(
+        tmp_path / "我的.docx", "技术要求", "一、离心泵", "1.流量：≥70m³/h", "2.扬程：≥120m", "3.电机功率：≥15kW"
+    )
+    before = fanben("draft", "--audit", own)[1]
+    fanben("import", own)
+    assert before and fanben("draft", "--audit", own)[1] == before
 
 
 def test_any_specification_can_be_audited(fanben, tmp_path):

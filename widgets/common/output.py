@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from PySide6.QtCore import QStandardPaths, Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QKeySequence, QPaintEngine
@@ -19,15 +18,7 @@ from widgets.common.pagination import Mark, paginate
 from widgets.common.printing import FORMATS, page_layout, paint_pages, save_printable, searchable
 from widgets.common.tasks import TaskBar
 
-
-class Deferred(NamedTuple):
-    """A printable that takes a while to make, and so is made in the background."""
-
-    title: str
-    make: Callable[[Progress], Printable]
-
-
-Build = Callable[[], Printable | Deferred]
+Build = Callable[[], Printable]
 """Called in the window's thread. It may raise FanbenError to say why there is nothing to print."""
 
 
@@ -59,12 +50,12 @@ class OutputButtons(QWidget):
         return self._tasks.busy
 
     def export(self, build: Build, suffix: str) -> None:
-        title, make = _deferred(build())
+        printable = build()
         letterhead = self._workspace.chosen_path("letterhead")
         self.save_as(
-            title + suffix,
+            printable.title + suffix,
             FORMATS[suffix],
-            lambda path, progress: save_printable(make(progress), path, letterhead=letterhead, progress=progress),
+            lambda path, progress: save_printable(printable, path, letterhead=letterhead, progress=progress),
         )
 
     def save_as(self, name: str, description: str, write: Callable[[Path, Progress], object]) -> None:
@@ -82,13 +73,8 @@ class OutputButtons(QWidget):
             )
 
     def print(self, build: Build) -> None:
-        make = _deferred(build()).make
-
-        def lay_out(progress: Progress) -> tuple[Printable, list[list[Mark]]]:
-            printable = make(progress)
-            return printable, paginate(printable, progress)
-
-        self._tasks.run("正在排版", lay_out, lambda laid_out: self._show_preview(*laid_out))
+        printable = build()
+        self._tasks.run("正在排版", partial(paginate, printable), partial(self._show_preview, printable))
 
     def _show_preview(self, printable: Printable, pages: list[list[Mark]]) -> None:
         def paint(printer: QPrinter) -> None:
@@ -108,7 +94,3 @@ class OutputButtons(QWidget):
         self.preview.paintRequested.connect(paint)
         self.preview.resize(min(980, self.window().width()), self.window().height())
         self.preview.open()
-
-
-def _deferred(built: Printable | Deferred) -> Deferred:
-    return built if isinstance(built, Deferred) else Deferred(built.title, lambda _: built)

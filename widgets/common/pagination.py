@@ -48,6 +48,9 @@ class Face(NamedTuple):
         font.setPixelSize(self.size)
         font.setBold(self.bold)
         font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+        # Noto's Chinese variants of digits have no code point, so Qt would leave them out of a PDF's text.
+        font.setFeature(QFont.Tag("locl"), 0)
+        font.setFeature(QFont.Tag("liga"), 0)
         return font
 
 

@@ -19,7 +19,7 @@ PRINTABLE = Printable(
         Heading("性能", 2),
         Grid(["序号", "参数", "要求"], [*ROWS, *([0, text, ""] for text in AWKWARD)], [1, 4, 4]),
         Heading("说明"),
-        Prose("以下空白", note=True),
+        Prose("IP55，≥2.2kW", note=True),
         Chart("pareto", "分布", ["甲", "乙"], {"件数": [3, 1]}),
     ],
 )
@@ -35,6 +35,7 @@ def test_pdf_repeats_the_header_and_numbers_pages_and_headings(tmp_path):
         assert "序号参数要求" in page or "示例参数" not in page
     assert "一、技术要求（一）性能" in pages[0]
     assert all(f"{n}示例参数{n}≥" in "".join(pages) for n in range(1, 81))
+    assert "IP55，≥2.2kW" in "".join(pages)
     assert "<b>粗</b>&" in "".join(pages)
 
 
@@ -89,3 +90,15 @@ def test_a_failed_export_leaves_the_old_file(tmp_path):
     with pytest.raises(FanbenError, match="上限"):
         save_printable(Printable("题", [Grid(["列"], [["长" * 40000]])]), tmp_path / "范本.xlsx")
     assert [(path.name, path.read_bytes()) for path in tmp_path.iterdir()] == [("范本.xlsx", b"old")]
+
+
+def test_xlsx_gives_each_shape_of_table_a_sheet(tmp_path):
+    goods, needs = Grid(["货物"], [["泵"]]), Grid(["参数", "要求"], [["扬程", "32m"]])
+    blocks = [Heading("清单[1]"), goods, Prose("注"), Heading("甲"), needs, Heading("乙"), needs, Heading("说明")]
+    save_printable(Printable("题", blocks), tmp_path / "范本.xlsx")
+    book = CalamineWorkbook.from_path(tmp_path / "范本.xlsx", load_merged_cells=False)
+    firsts = {name: [row[0] for row in book.get_sheet_by_name(name).to_python() if row[0]] for name in book.sheet_names}
+    assert firsts == {
+        "1 清单1": ["题", "一、清单[1]", "货物", "泵", "注"],
+        "2 甲": ["题", "二、甲", "参数", "扬程", "三、乙", "参数", "扬程", "四、说明"],
+    }
