@@ -73,7 +73,7 @@ def test_a_letterhead_lends_its_header_but_not_its_body(tmp_path):
 
 def test_xlsx_keeps_text_as_text(tmp_path):
     save_printable(PRINTABLE, tmp_path / "范本.xlsx")
-    rows = CalamineWorkbook.from_path(tmp_path / "范本.xlsx", load_merged_cells=False).get_sheet_by_index(0).to_python()
+    rows = CalamineWorkbook.from_path(tmp_path / "范本.xlsx").get_sheet_by_index(0, load_merged_cells=False).to_python()
     assert [row[1] for row in rows if row[0] == 0] == [*AWKWARD[:3], "响铃"]
     assert [1, "示例参数1", "≥____"] in rows
     assert b"<f>" not in zipfile.ZipFile(tmp_path / "范本.xlsx").read("xl/worksheets/sheet1.xml")
@@ -96,8 +96,9 @@ def test_xlsx_gives_each_shape_of_table_a_sheet(tmp_path):
     goods, needs = Grid(["货物"], [["泵"]]), Grid(["参数", "要求"], [["扬程", "32m"]])
     blocks = [Heading("清单[1]"), goods, Prose("注"), Heading("甲"), needs, Heading("乙"), needs, Heading("说明")]
     save_printable(Printable("题", blocks), tmp_path / "范本.xlsx")
-    book = CalamineWorkbook.from_path(tmp_path / "范本.xlsx", load_merged_cells=False)
-    firsts = {name: [row[0] for row in book.get_sheet_by_name(name).to_python() if row[0]] for name in book.sheet_names}
+    book = CalamineWorkbook.from_path(tmp_path / "范本.xlsx")
+    sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names}
+    firsts = {name: [row[0] for row in sheet.to_python() if row[0]] for name, sheet in sheets.items()}
     assert firsts == {
         "1 清单1": ["题", "一、清单[1]", "货物", "泵", "注"],
         "2 甲": ["题", "二、甲", "参数", "扬程", "三、乙", "参数", "扬程", "四、说明"],
