@@ -117,7 +117,8 @@ def _simple_at(text: str, start: int) -> Spelling | None:
         if token[0][-1] in "xX":  # 600mmx400mm
             words.append(token[0][:-1])
     else:
-        words = [text[start : start + length] for length in range(_LONGEST_WORD, 0, -1)]
+        known = _spellings()
+        words = [word for length in range(_LONGEST_WORD, 0, -1) if (word := text[start : start + length]) in known]
     for word in words:
         if entry := _look_up(word):
             kind, meanings = entry

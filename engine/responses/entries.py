@@ -170,7 +170,7 @@ def _row_entries(filled: list[tuple[str, Cell]]) -> list[Heading | Entry]:
     for role, cell in filled:
         entry, lines = entries[-1], _filled(lines_of(block for block in cell.blocks if isinstance(block, Paragraph)))
         if role == "name" and lines:
-            if entry.stated:  # name | value | name | value
+            if entry.stated and entry.label:  # name | value | name | value
                 entry = Entry()
                 entries.append(entry)
             entry.label += "".join(line.text for line in lines).rstrip("：:")

@@ -166,7 +166,8 @@ def _pair_nameless(index: RequirementIndex, row: Row, fits: dict[Statement, list
         rivals = [each for each in loose if places and suits(places[0], each)]
         sole = len(row.quotes) == 1 == len(rivals)
         in_order = len(rivals) == len(places) and (sole or all(each.nameless for each in rivals))
-        doubt = "" if in_order else "看不出这个数值回答的是哪一项"
+        two_numbers = statement.parameter.unit and re.search(" [0-9]+$", statement.parameter.value)  # 10KRPM 1
+        doubt = "" if in_order and not two_numbers else "看不出这个数值回答的是哪一项"
         for place in [places[rivals.index(statement)]] if in_order and places else places:
             fits[statement].append(Match(place, statement, CLOSE_NAME, _IN_QUOTING_ROW + CLOSE_NAME, doubt))
 

@@ -132,7 +132,8 @@ def _condition(parameter):
 
 def _reworded(answers, style, chance):
     said = [_sentence(answer, style, chance) for answer in answers if answer.expected != "missing"]
-    chance.shuffle(said)
+    if len({answer.requirement.name for answer in answers}) == len(answers):  # Only order tells namesakes apart.
+        chance.shuffle(said)
     return "；".join(said)
 
 
@@ -144,7 +145,7 @@ def _edited(answers, style, chance):
         if answer.expected is None:
             continue
         number = re.search(r"(?:[≥≤≧≦<>＜＞]|不[低小少高大]于|不超过|至少|[大小]于)?\s*[-+]?[0-9.]+", written)
-        simple = len(answer.numbers) == 1 and number and number.start() == 0 and written in text
+        simple = len(answer.numbers) == 1 and number and number.start() == 0 and text.count(written) == 1
         if answer.expected == "missing" or not simple or re.search("以[上下内]|/[0-9]|[0-9]内|^[0-9]+#", written):
             return _reworded(answers, style, chance)
         before, _, text = text.partition(written)

@@ -64,6 +64,8 @@ class Layout:
             end = grade.start()
         if quantity.shape == "dimensions" and self.text.endswith("长", start, end):  # 长1200*宽600
             end -= 1
+        if self.text.endswith("约", start, end):
+            end -= 1
         return read_name(self.text[start:end]), end
 
     def next_phrase(self, end: int) -> Span:
@@ -101,7 +103,7 @@ class Layout:
         for index, quantity in enumerate(inside):
             following = inside[index + 1] if index + 1 < len(inside) else None
             opens = not self.outline[max(start, quantity.start - _NAME_WINDOW) : quantity.start].strip(
-                PUNCTUATION + "长"
+                PUNCTUATION + "长约"
             )
             headed = opens and after_colon and not values
             name = heading if headed else self.name_before(max(start, quantity.start - _NAME_WINDOW), quantity)[0]
@@ -133,6 +135,8 @@ def _is_bare_value(
 ) -> bool:
     """Whether a quantity with no ≥ or ≤ is a value, given the name before it and the words up to the next quantity."""
     last = not following and not rest.strip(PUNCTUATION)
+    if not headed and name.text.endswith(("的", "~", "～")):  # 电机功率的90%, 常温～80℃
+        return False
     if (is_identifier(name.text) and not quantity.spelling) or _ALL_BRACKETED.fullmatch(name.text):
         return False
     if quantity.in_words or quantity.shape == "code":

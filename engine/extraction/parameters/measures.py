@@ -20,6 +20,7 @@ _JOINT = re.compile(
     r"|(?P<ratio>:)|(?P<extra>\+)) {0,2}"
 )
 _UNKNOWN_UNIT = re.compile(r"[A-Za-zμ]{1,6}(?:/[A-Za-z]{1,4}[23²³]?)?(?: ?\(A\))?(?![A-Za-z0-9\-+])")
+_TAPS = re.compile(r"[×xX*][0-9.]{1,5}(?=%)")  # a transformer's 10±2×2.5%
 _GLUED = re.compile(r"[A-Za-z#]|\.[0-9]")
 _DIGIT = re.compile("[0-9]")
 _MOST_TERMS = 24
@@ -86,7 +87,8 @@ def _take_tail(text: str, quantity: Quantity) -> None:
     amount = number_at(text, opening.end()) if opening else None
     if not opening or not amount:
         return
-    unit_start = _skip_space(text, amount[1])
+    taps = _TAPS.match(text, amount[1])
+    unit_start = _skip_space(text, taps.end() if taps else amount[1])
     spelling = unit_at(text, unit_start)
     end = spelling.end if spelling else amount[1]
     if opening["open"] and not text.startswith(")", _skip_space(text, end)):
@@ -95,7 +97,7 @@ def _take_tail(text: str, quantity: Quantity) -> None:
     quantity.end = _skip_space(text, end) + 1 if opening["open"] else end
     _take_unit(text, quantity)
     # 50±5% may be a percentage, but 600±5% and 50(±5%) are numbers with a relative tolerance.
-    relative = spelling and spelling.kind == "比例" and (opening["open"] or quantity.numbers[0] > 100)
+    relative = spelling and spelling.kind == "比例" and (taps or opening["open"] or quantity.numbers[0] > 100)
     if spelling and not quantity.unit and not relative:
         quantity.unit, quantity.spelling = (unit_start, end), spelling
 

@@ -1,6 +1,7 @@
 """Turning the words around a value into a clean name."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from engine.extraction.parameters.phrases import PUNCTUATION, plain
@@ -16,6 +17,7 @@ _TOLERANCE = re.compile(r"± ?[0-9.]{1,6} ?(?:%|mm)?")
 _SIDES = re.compile(r"\(? ?(?:[长宽高深厚LWHD]度? ?[*×xX] ?){1,2}[长宽高深厚LWHD]度? ?\)?$")
 _CIRCUMSTANCE = re.compile(
     r"[在当于].{2,40}?(?:[时下中后]|范围内)(?![间长限延])的?|.{2,30}?(?:[状模]态?式?下|条件下|情况下|工况下)"
+    r"|.{2,20}?[0-9][!-~℃°]{0,6}[时处](?![间长限延理])"
 )
 _SYMBOL = re.compile(r"(?<=[\u4e00-\u9fff]{2}) ?[A-Za-z]{1,2} ?[=＝] ?$")  # 流量Q=
 _UNIT_NOTE = re.compile(  # 噪声(dB(A)), 规格±10%mm, 长度/mm, 损耗 W
@@ -34,6 +36,7 @@ class Name(NamedTuple):
     verb: str = ""  # the verb that followed it
 
 
+@lru_cache(maxsize=4096)
 def read_name(written: str) -> Name:
     """The name in the words before a value or a colon."""
     text = _LIST_MARK.sub("", _SYMBOL.sub("", _SPACED.sub("", written)).strip(_EDGE))
@@ -71,6 +74,7 @@ def name_after(written: str) -> str:
     return text.removesuffix("制作").strip(_EDGE)
 
 
+@lru_cache(maxsize=4096)
 def is_property(name: str) -> bool:
     return _NOTE.sub("", plain(name)).rstrip().endswith(listed("properties"))
 

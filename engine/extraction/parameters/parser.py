@@ -7,7 +7,7 @@ from engine.extraction.model import Parameter
 from engine.extraction.parameters.layout import Layout
 from engine.extraction.parameters.measures import Quantity
 from engine.extraction.parameters.names import LONG_NAME, Name, is_property, name_after, qualified, read_name
-from engine.extraction.parameters.phrases import PUNCTUATION, Phrase, Span, phrases, trimmed
+from engine.extraction.parameters.phrases import PUNCTUATION, Phrase, Span, phrases, plain, trimmed
 from engine.extraction.parameters.proof import split_proof
 from engine.extraction.parameters.values import implied_name, parameter_of
 from engine.extraction.parameters.vocabulary import listed, opening_word
@@ -17,6 +17,7 @@ _CONDITION_NOTE = re.compile(r" ?(?:\(([^()]*(?:(?<![以小])[时下处]|工况|
 _STATED = re.compile("[≥≤<>:]|不[小大低高少]于")
 _BETWEEN = re.compile(r"([0-9]{1,6}(?:\.[0-9]+)?) ?[≤<]([^≤<≥>,;]{1,20})[≤<] ?([0-9]{1,6}(?:\.[0-9]+)?)")
 _AND = re.compile(r"[、+]|和(?!面)|以?及|且")
+_MAY_STATE = re.compile("[0-9０-９:：∶︰一二两三四五六七八九十级]")
 _CHINESE = re.compile("[\u4e00-\u9fff]")
 _LONGEST_HEADING = 30
 _LONGEST_REMARK = 4
@@ -26,7 +27,11 @@ _LONGEST_VALUE = 120
 
 def parse_parameters(text: str) -> list[Parameter]:
     """The parameters of one clause, in order. Prose that names no property is one whose name is the sentence."""
-    return _Reader(split_proof(text)[0]).read()
+    requirement = split_proof(text)[0]
+    if _MAY_STATE.search(requirement):
+        return _Reader(requirement).read()
+    sentence = requirement[slice(*trimmed(plain(requirement), 0, len(requirement)))]
+    return [Parameter(sentence)] if sentence else []
 
 
 def passing_values(text: str) -> list[Parameter]:
@@ -118,7 +123,8 @@ class _Reader:
             name = name._replace(text=qualified(name.text, self.heading.text), unit=name.unit or self.heading.unit)
         else:
             self._close_heading()
-        self.heading = Name() if name.text in listed("empty_headings") else name
+        gives_result = name.text.endswith("结果") and self.clause.bare_value(*self.clause.next_phrase(end))
+        self.heading = Name() if name.text in listed("empty_headings") and not gives_result else name
         self.heading_used, self.heading_empty, self.value_start = False, bool(self.heading.text), None
 
     def _close_heading(self) -> None:
@@ -210,11 +216,15 @@ class _Reader:
         parts = (name.text or heading).split("/")
         if len(parts) > 1 and (fitting := [part for part in parts if implied and implied in part]):  # 电压/功率
             return fitting[0]
+        if heading and re.fullmatch("[每单].", name.text):  # 处理器：≥2颗，每颗≥24核
+            return f"{heading}（{name.text}）"
         if name.text:
             return qualified(name.text, "" if self.heading_used else heading)
         if heading and (opens or not self.heading_used) and not (implied and heading.endswith("参数")):
             return heading
         previous = self.parameters[-1] if self.parameters and not self.words else None
+        if previous and implied == "时间" and previous.name.endswith(("电流", "电压")):  # 25kA/4s
+            return f"{previous.name}持续时间"
         if previous and not previous.unit and not quantity.unit:  # ≥11≤18
             return previous.name
         if previous and (spelling := spelling_of(previous.unit)) and spelling.kind == quantity.kind != COUNT:

@@ -15,9 +15,9 @@ _REPORT_OF = re.compile(r"的(?:第三方)?(?:检测|检验|测试|试验)报告
 
 def split_proof(text: str) -> tuple[str, str]:
     """(requirement, proof), each as written. A clause that asks only for a document is its own requirement."""
-    folded = plain(text)
-    if not _words("documents", "methods", "verbs").search(folded):
+    if not _words("methods", "verbs", "remarks", "documents").search(text):
         return text, ""
+    folded = plain(text)
     brackets = bracket_spans(folded)
     bracketed = [span for span in brackets if folded[span[0]] == "(" and _is_proof_note(folded[span[0] : span[1]])]
     spans = _joined(sorted(bracketed + _proof_phrases(folded, blank_brackets(folded, brackets))), folded)
