@@ -62,7 +62,7 @@ def unit_at(text: str, start: int) -> Spelling | None:
 @lru_cache(maxsize=4096)
 def spelling_of(written: str) -> Spelling | None:
     """The unit that the whole of `written` spells, if it is a known one."""
-    text = unicodedata.normalize("NFKC", written).strip()
+    text = unicodedata.normalize("NFKC", written).strip().replace("′′", "″")
     found = unit_at(text, 0)
     return found if found and found.end == len(text) else None
 

@@ -11,7 +11,8 @@ from engine.library.saved import delete_work, list_work, unused_name
 from engine.progress import Progress
 from engine.responses.matrix import check_printable, matrix_rows
 from engine.responses.model import VERDICT_WORDS, Check, Offer, Specification, Verdict
-from engine.responses.saved import KIND, load_check
+from engine.responses.saved import KIND, load_check, save_check
+from widgets.common.autosave import Autosave
 from widgets.common.controls import (
     Action,
     EmptyState,
@@ -30,7 +31,6 @@ from widgets.common.controls import (
 from widgets.common.output import OutputButtons
 from widgets.common.page import Page
 from widgets.common.workspace import Workspace
-from widgets.responses.autosave import Autosave
 from widgets.responses.evidence import EvidencePanel
 from widgets.responses.matrix import MatrixTable
 
@@ -51,7 +51,7 @@ class ResponsesPage(Page):
         super().__init__(workspace, "响应核对", "按所写数值逐项核对供应商的响应")
         self.check: Check | None = None
         self.name = ""  # what the check is saved under, once it has an offer
-        self._autosave = Autosave(self, self.library, self.tasks.fail)
+        self._autosave = Autosave(self, self.tasks.fail)
         self.table, self.evidence = MatrixTable(), EvidencePanel()
         self.summary = label(role="muted")
         self.summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -227,7 +227,7 @@ class ResponsesPage(Page):
 
     def _note_edit(self) -> None:
         if self.check:
-            self._autosave.changed(self.name, self.check)
+            self._autosave.changed(partial(save_check, self.library, self.name, self.check))
         self.table.rows_model.repaint()
         self._show_evidence()
         self._show_summary()

@@ -40,7 +40,7 @@ class Name(NamedTuple):
 def read_name(written: str) -> Name:
     """The name in the words before a value or a colon."""
     text = _LIST_MARK.sub("", _SYMBOL.sub("", _SPACED.sub("", written)).strip(_EDGE))
-    if text in ("和", "与"):
+    if text == "与":
         return Name()
     verb = ""
     for _ in range(_MOST_SMALL_WORDS):
@@ -71,7 +71,7 @@ def name_after(written: str) -> str:
         text = re.split("[及和与并且]", text)[0]
     if len(text) > LONG_NAME:
         text = text.rpartition("的")[2] or text
-    return text.removesuffix("制作").strip(_EDGE)
+    return re.sub("(?:制作|以?及|(?<![饱中总])和)$", "", text).strip(_EDGE)
 
 
 @lru_cache(maxsize=4096)

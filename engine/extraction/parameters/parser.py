@@ -172,9 +172,9 @@ class _Reader:
             title += "厚度" if rest.lstrip().startswith("厚") and not is_property(title) else ""
         if title != rest.strip(PUNCTUATION + "的"):
             value_end = rest_end
-        inherited = self.heading if headed or not self.heading_used else Name()
-        unit, tolerance = name.unit or inherited.unit, name.tolerance or inherited.tolerance
-        parameter = parameter_of(clause.text, quantity, Name(title, unit, tolerance))
+        inherited = self.heading if headed or not (self.heading_used or quantity.unit) else Name()
+        tolerance = name.tolerance or ("" if self.heading_used and not headed else self.heading.tolerance)
+        parameter = parameter_of(clause.text, quantity, Name(title, name.unit or inherited.unit, tolerance))
         parameter.value = clause.written(value_start, value_end)
         note = _CONDITION_NOTE.match(clause.folded, quantity.end, value_end)
         noted = clause.written(*note.span(note.lastindex or 0)) if note else ""
