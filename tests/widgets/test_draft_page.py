@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtPrintSupport import QPrinter, QPrintPreviewWidget
 from PySide6.QtWidgets import QDialog
 
+from engine.drafting.model import BLANK
 from engine.drafting.template import storage
 from engine.errors import FanbenError
 from engine.resources import RESOURCES
@@ -90,6 +91,21 @@ def test_typing_fills_the_blank_and_is_saved_even_if_the_window_closes_on_it(qtb
     qtbot.keyClicks(table.indexWidget(index), "30")
     page.window().close()
     assert line(storage.load_template(library, "离心泵").equipment[0], "扬程").requirement == "≥30m"
+
+
+def test_tab_moves_from_blank_to_blank(qtbot, page):
+    select(page, "扬程")
+    page.editor.evidence.wording_chosen.emit(f"{BLANK}～{BLANK}m")
+    table = page.editor.lines.table
+    index = cell(table, lambda each: each.name == "扬程", REQUIREMENT)
+    table.edit(index)
+    settle(page)
+    editor = table.indexWidget(index)
+    for keys, last in (("20", Qt.Key.Key_Tab), ("30", Qt.Key.Key_Return)):
+        qtbot.keyClicks(editor, keys)
+        qtbot.keyClick(editor, last)
+    settle(page)
+    assert line(page.editor.session.equipment, "扬程").requirement == "20～30m"
 
 
 def test_a_whole_slide_is_one_undo_and_ticks_outlast_it(page):

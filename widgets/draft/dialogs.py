@@ -137,7 +137,11 @@ class ProjectDialog(FormDialog):
 
         def text(title: str, key: str, width: int) -> Column:
             return Column(
-                title, lambda goods: goods[key], width, edit=lambda goods, value: goods.update({key: value.strip()})
+                title,
+                lambda goods: goods[key],
+                width,
+                fill=lambda goods: None if goods[key] else "highlight",
+                edit=lambda goods, value: goods.update({key: value.strip()}),
             )
 
         self.goods = RowsTable([text("货物名称", "name", 0), text("数量", "quantity", 80), text("单位", "unit", 80)])

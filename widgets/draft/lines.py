@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QItemSelectionModel, QTimer
+from PySide6.QtCore import QEvent, QItemSelectionModel, QObject, Qt, QTimer
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QTabBar, QWidget
 
 from engine.drafting.model import BLANK
@@ -27,12 +28,23 @@ _WARNINGS = {"supplier": "指向供应商", "suspect_value": "来源可疑", "re
 
 
 class _BlankFirst(QStyledItemDelegate):
-    """Opens a cell with its first blank selected, so that typing fills it in and keeps the ≥ and the unit."""
+    """Opens a cell with its first blank selected, so that typing keeps the ≥ and the unit. Tab goes to the next."""
 
     def setEditorData(self, editor: QWidget, index: Index) -> None:
         super().setEditorData(editor, index)
-        if isinstance(editor, QLineEdit) and (start := editor.text().find(BLANK)) >= 0:
-            QTimer.singleShot(0, editor, partial(editor.setSelection, start, len(BLANK)))  # after Qt's own selectAll
+        QTimer.singleShot(0, editor, partial(_select_blank, editor))  # after Qt's own selectAll
+
+    def eventFilter(self, editor: QObject, event: QEvent) -> bool:
+        is_tab = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and event.key() == Qt.Key.Key_Tab
+        return (is_tab and _select_blank(editor, onward=True)) or super().eventFilter(editor, event)
+
+
+def _select_blank(editor: QObject, *, onward: bool = False) -> bool:
+    assert isinstance(editor, QLineEdit)
+    start = editor.text().find(BLANK, editor.cursorPosition() if onward else 0)
+    if start >= 0:
+        editor.setSelection(start, len(BLANK))
+    return start >= 0
 
 
 class LinesView(QWidget):
@@ -135,6 +147,7 @@ class LinesView(QWidget):
                 "要求",
                 lambda line: line.requirement,
                 ink=lambda line: muted(line) or ("warn" if line.has_blank else None),
+                tip=lambda line: line.requirement + "\n双击填写，Tab 跳到下一个空" * line.has_blank,
                 edit=partial(self._type, "requirement"),
             ),
             Column("标记", lambda line: line.marker, 42, True, ink=lambda _: "bad"),
@@ -157,7 +170,8 @@ class LinesView(QWidget):
 
     def _hint(self, line: Line) -> str:
         if line.id in self.findings:
-            return "、".join(dict.fromkeys(finding.title for finding in self.findings[line.id]))
+            first, *others = dict.fromkeys(finding.title for finding in self.findings[line.id])
+            return first + "等" * bool(others)
         if line.included and line.has_blank:
             return "待填"
         if self._is_lacking(line):

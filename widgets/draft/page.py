@@ -66,7 +66,7 @@ class DraftPage(Page):
 
     def refresh(self) -> None:
         def load(_: Progress) -> tuple[str, list[EquipmentType]]:
-            from engine.drafting.items import equipment_types
+            from engine.drafting.catalogue import equipment_types
 
             return content_stamp(self.library), equipment_types(self.library)
 

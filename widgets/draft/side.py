@@ -81,7 +81,7 @@ class EvidencePane(QWidget):
         self.title = label(role="heading", wrap=True)
         self.basis = label(wrap=True)
         self.warnings = label(role="warn", wrap=True)
-        self._advice = label(role="muted", wrap=True)
+        self._advice, self._rule = label(wrap=True), label(role="muted", wrap=True)
         self.reword_button = button("采用建议的写法", lambda: self.wording_chosen.emit(self._rewording))
         self.chart = ChartView(140)
         texts = (self.title, self.basis, self.warnings, self._advice)
@@ -89,7 +89,7 @@ class EvidencePane(QWidget):
             text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         notes = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
         notes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        notes.setWidget(panel(*texts, row(self.reword_button, STRETCH), self.chart, STRETCH))
+        notes.setWidget(panel(*texts, row(self.reword_button, STRETCH), self._rule, self.chart, STRETCH))
         self.sources = RowsTable(
             [
                 Column("日期", lambda source: (source.date or "")[:7], 68, ink=lambda _: "muted", tip=_origin),
@@ -122,8 +122,9 @@ class EvidencePane(QWidget):
         self.warnings.setText("\n".join(remarks(line, findings)[:8]) if line else "")
         self.warnings.setVisible(bool(self.warnings.text()))
         self._rewording = findings[0].rewording if findings else ""
-        rules = dict.fromkeys(finding.rule for finding in findings if finding.rule)
-        self._advice.setText("\n".join([f"建议改为：{self._rewording}", *rules]))
+        self._advice.setText(f"建议改为：{self._rewording}")
+        self._rule.setText(findings[0].rule if findings else "")
+        self._rule.setVisible(bool(self._rule.text()))
         self._advice.setVisible(bool(findings))
         self.reword_button.setVisible(bool(line and findings and self._rewording != line.requirement))
         if evidence is not (self._shown and self._shown.evidence):

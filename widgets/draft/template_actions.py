@@ -111,7 +111,8 @@ class TemplateActions(QObject):
         session, before = self._session, self._session.template
 
         def plan(progress: Progress) -> dict[int, Update]:
-            session.save()  # An undone merge must have left the saved rules.
+            if not self._library.read_only:
+                session.save()  # An undone merge must have left the saved rules.
             return {place: plan_update(self._library, each, progress) for place, each in wanted.items()}
 
         def planned(updates: dict[int, Update]) -> None:

@@ -45,7 +45,8 @@ def _findings(text: str) -> tuple[Finding, ...]:
     hits: list[Hit] = []
     for hit in sorted(_hits(folded), key=lambda hit: (hit.start, -hit.end)):
         waived = hit.kind != "vague" and _WAIVED.search(folded, *phrase_of(folded, hit))
-        if not waived and not (hits and hit.start < hits[-1].end) and not _straddles_words(folded, hit):
+        by_chance = hit.end - hit.start == 2 and straddles_words(folded, hit.start)
+        if not waived and not by_chance and not (hits and hit.start < hits[-1].end):
             hits.append(hit)
     rewording = reworded(text, folded, hits) if hits else ""
     quotes = {text[hit.start : hit.end]: hit.kind for hit in hits}
@@ -65,13 +66,11 @@ def _hits(text: str) -> Iterator[Hit]:
             yield Hit("model", found.start(), found.end(), "value")
 
 
-def _straddles_words(text: str, hit: Hit) -> bool:
-    """原理光电 holds no 理光."""
-    if hit.end - hit.start != 2 or text[hit.start].isascii():
-        return False
-    start = max(0, hit.start - 6)
-    ends = set(accumulate(map(len, words(text[start : hit.end + 6])), initial=start))
-    return hit.start not in ends and hit.start + 1 in ends
+def straddles_words(text: str, start: int) -> bool:
+    """Whether the character here ends a longer word: 原理光电 holds no 理光, and 东西安全 no 西安."""
+    first = max(0, start - 6)
+    ends = set(accumulate(map(len, words(text[first : start + 8])), initial=first))
+    return start not in ends and start + 1 in ends
 
 
 @cache

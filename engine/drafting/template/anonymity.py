@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from engine.drafting.model import BLANK, Draft
+from engine.drafting.review.wording import straddles_words
 from engine.library.database import Library
 from engine.library.documents import StoredDocument, document_by_hash
 from engine.resources import lexicon
@@ -23,7 +24,7 @@ def anonymise(library: Library, draft: Draft) -> None:
         for key in sorted(sources):
             for name, replacement in names.get(key, ()):
                 text = text.replace(name, replacement)
-        return _generalised(text)
+        return generalised(text)
 
     for row in draft.rows:
         sources = {source.document_hash for source in row.sources}
@@ -43,9 +44,14 @@ def _names(document: StoredDocument) -> list[tuple[str, str]]:
 
 
 @lru_cache(maxsize=65536)
-def _generalised(text: str) -> str:
-    own, named = _patterns()
-    return named.sub(BLANK, own.sub("采购人", re.sub("[★▲☆△]", "", text)))
+def generalised(text: str) -> str:
+    """Without what names a buyer or a place in any tender."""
+    text = re.sub(r"[（(][★▲☆△][)）]|[★▲☆△]", "", text)
+    for pattern, replacement in zip(_patterns(), ("采购人", BLANK), strict=True):
+        for found in reversed(list(pattern.finditer(text))):
+            if not straddles_words(text, found.start()):
+                text = text[: found.start()] + replacement + text[found.end() :]
+    return text
 
 
 @lru_cache(maxsize=1)
@@ -53,5 +59,5 @@ def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
     words = lexicon("review")["buyers"]
     place = rf"{any_of(words['places'])}[省市]?(?:[\u4e00-\u9fff]{{2,3}}[区县])?"
     return re.compile(any_of(words["selves"])), re.compile(
-        rf"{place}(?:[\u4e00-\u9fff]{{0,12}}?{any_of(words['bodies'])})?(?!时间)"
+        rf"{place}(?:[\u4e00-\u9fff]{{0,12}}?{any_of(words['bodies'])})?(?!时间|\d\d)"
     )

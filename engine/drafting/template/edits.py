@@ -7,6 +7,7 @@ from typing import Any
 
 from engine.drafting.model import Row, Rule, Scoring, Source
 from engine.drafting.scoring import is_selected, measure
+from engine.drafting.template.anonymity import generalised
 from engine.drafting.template.model import Decision, Equipment, Line, grouped, line_of
 from engine.errors import FanbenError
 
@@ -99,6 +100,8 @@ def merge(equipment: Equipment, ids: Ids) -> Equipment:
         requirement=joined("requirement"),
         proof=joined("proof"),
         marker=max((line.marker for line in parts), key=lambda marker: (marker == "★", marker)),
+        included=first.included or bool(row and is_selected(row, equipment.scoring)),
+        dropped=False,
         own=all(line.own for line in parts),
         pinned=True,
         evidence=row,
@@ -132,6 +135,7 @@ def _rebuilt(equipment: Equipment, sources: list[Source], like: Row) -> Row:
 
     projects = max(equipment.projects, len({source.project for source in sources}))
     row = rebuild_row([replace(source) for source in sources], like.category, like.component, projects == 1)
+    row.name = generalised(row.name)
     # Recency counts back from the type's newest tender, which this row's own sources may lack.
     rows = [line.evidence for line in equipment.lines if line.evidence]
     one_of_each = {source.project: source for each in rows for source in each.sources}

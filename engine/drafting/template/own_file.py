@@ -1,13 +1,15 @@
 """A user's own template or specification as a Template, word for word, beside what past tenders say."""
 
+import hashlib
 import re
 from dataclasses import replace
 from pathlib import Path
 
+from engine.drafting.catalogue import equipment_types
 from engine.drafting.goods_names import bare_name
-from engine.drafting.items import equipment_types
+from engine.drafting.items import find_items
 from engine.drafting.review import review_wording
-from engine.drafting.rows import _opening as opening_of
+from engine.drafting.row_names import opening_of
 from engine.drafting.template.linking import statements_in
 from engine.drafting.template.model import Equipment, Line, Template, grouped
 from engine.drafting.template.rereading import reread
@@ -18,6 +20,7 @@ from engine.extraction.model import Clause, Extraction, Item
 from engine.extraction.parameters import split_proof
 from engine.files import cause_of
 from engine.library.database import Library
+from engine.library.documents import all_documents, document_by_hash
 from engine.progress import Progress, no_progress
 from engine.reading.document import Document
 
@@ -28,7 +31,7 @@ _LEAD_IN = 30  # paragraphs before the first clause, where a goods list names it
 
 def read_own_template(library: Library, path: Path, type_name: str = "", progress: Progress = no_progress) -> Template:
     """Parameters that past tenders have and the file lacks come as unticked lines. The file is not imported."""
-    return _compared(library, _template(path, *_read(path, progress), type_name), type_name, progress)
+    return _compared(library, path, _template(path, *_read(path, progress), type_name), type_name, progress)
 
 
 def read_for_review(library: Library, path: Path, type_name: str = "", progress: Progress = no_progress) -> Template:
@@ -47,7 +50,7 @@ def read_for_review(library: Library, path: Path, type_name: str = "", progress:
         if any(finding.quote not in quoted for finding in review_wording(paragraph.text))
     )
     rest = Equipment("其他文字", "", tuple(Line("", text, own=True) for text in others))
-    template = _compared(library, template, type_name, progress)
+    template = _compared(library, path, template, type_name, progress)
     return replace(template, equipment=(*template.equipment, rest)) if others else template
 
 
@@ -75,9 +78,12 @@ def _template(path: Path, document: Document, extraction: Extraction, type_name:
     return Template(path.stem, tuple(equipment), project, edited=True)
 
 
-def _compared(library: Library, template: Template, type_name: str, progress: Progress) -> Template:
+def _compared(library: Library, path: Path, template: Template, type_name: str, progress: Progress) -> Template:
     types = {bare_name(found.name): found.name for found in reversed(equipment_types(library))}
     rank = {bare: place for place, bare in enumerate(types)}
+    content_hash = hashlib.sha256(path.read_bytes()).hexdigest()
+    imported = document_by_hash(library, content_hash)
+    itself = {each.hash for each in all_documents(library) if imported and each.project_id == imported.project_id}
     compared = []
     for done, each in enumerate(template.equipment):
         status = (done, len(template.equipment), f"正在对照历史招标：{each.name}")
@@ -86,6 +92,9 @@ def _compared(library: Library, template: Template, type_name: str, progress: Pr
         endings = [bare[start:] for start in range(max(1, len(bare) - 2)) if bare[start:] in types]
         commonest = types[max(endings, key=rank.__getitem__)] if endings else each.name
         wanted = replace(each, type_name=type_name or commonest)
+        if itself:  # A file that is in the library would otherwise be its own evidence.
+            items = find_items(library, wanted.type_name)
+            wanted = replace(wanted, item_ticks={item.key: False for item in items if item.document_hash in itself})
         update = plan_update(library, wanted, lambda *_: progress(*status))  # noqa: B023 - called at once
         compared.append(replace(update.equipment, notices=()))
     return replace(template, equipment=tuple(compared))

@@ -34,7 +34,7 @@ def reread(document: Document, name: str) -> Template | None:
             category = ""
         elif block.outline_level is not None:
             category = text
-        elif lines is not None and text:  # a sentence that the user typed between the tables
+        elif lines is not None and text and not text.startswith("本范本"):  # typed by the user, and not a notice
             lines.append(Line("其他要求", text, category, pinned=True, own=True))
         elif text.startswith(PROJECT_LEAD):
             template = replace(template, project=text.removeprefix(PROJECT_LEAD))

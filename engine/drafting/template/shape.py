@@ -27,7 +27,7 @@ _WARNING = ("kind", "message")
 _RULE = ("kind", "wordings", "apart_from")
 _SOURCE = (
     *("wording", "name", "value", "text", "item", "file", "document_hash", "project", "date", "page", "marker"),
-    *("proof", "op", "numbers", "unit", "suspect", "form", "statement", "topic", "heading", "component"),
+    *("proof", "op", "numbers", "unit", "suspect", "form", "statement", "topic", "heading", "component", "facet"),
 )
 
 
@@ -107,4 +107,5 @@ def _put(value: object, keys: tuple[str, ...]) -> Json:
 
 
 def _take(stored: Json, keys: tuple[str, ...]) -> Json:
-    return {key: stored[key] for key in keys}
+    """A key that an older release did not write takes its default."""
+    return {key: stored[key] for key in keys if key in stored}
