@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 from engine.extraction.parameters.names import is_property
+from engine.extraction.titles import names_goods
 from engine.resources import lexicon
 from engine.text import fold
 from engine.units import spelling_of
@@ -76,7 +77,19 @@ def role_of(header: str) -> str:
     return next((role for role, form in _patterns() if folded and form.search(folded)), "")
 
 
+def with_goods_column(roles: Roles, rows: list[list[str]]) -> Roles:
+    """A plain 名称 column holds the goods if nearly all its cells name goods."""
+    if "item" in roles or "name" not in roles:
+        return roles
+    place = roles.index("name")
+    names = [row[place] for row in rows if row[place]]
+    goods = names and _mostly(list(map(names_goods, names)))
+    return [*roles[:place], "item", *roles[place + 1 :]] if goods else roles
+
+
 def _settled(roles: Roles, cells: list[str]) -> Roles:
+    if "value" in roles and "name" not in roles and "required" in roles[roles.index("value") :]:  # 技术参数 | 招标要求
+        roles[roles.index("value")] = "name"
     if "response" in roles or "claim" in roles:
         # Beside the supplier's column, a plain 技术参数 quotes the requirement; beside the buyer's, it answers.
         plain_role = "required" if "response" in roles and "required" not in roles else "response"

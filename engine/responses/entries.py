@@ -6,7 +6,15 @@ from dataclasses import dataclass, field, replace
 
 from engine.drafting.model import BLANK
 from engine.reading.document import Block, Cell, Paragraph, Table, walk_paragraphs
-from engine.responses.columns import CONTENT, Roles, is_transposed, role_of, roles_from_content, roles_from_header
+from engine.responses.columns import (
+    CONTENT,
+    Roles,
+    is_transposed,
+    role_of,
+    roles_from_content,
+    roles_from_header,
+    with_goods_column,
+)
 from engine.responses.lines import Line, is_heading, lines_of
 from engine.text import fold
 from engine.units import spelling_of
@@ -114,6 +122,9 @@ def _table_entries(table: Table, previous: Roles) -> tuple[list[Heading | Entry]
     if not start:
         full = [row for row in texts if sum(map(bool, row)) > 1] or texts
         roles = previous if len(previous) == len(texts[0]) else roles_from_content(full)
+    goes_on = bool(start) or roles is previous
+    if any(cell and len(cell.blocks) > 1 for row in grid[start:] for cell in row):  # several clauses to a name
+        roles = with_goods_column(roles, texts[start:])
     header = texts[start - 1] if start else []
     entries: list[Heading | Entry] = [Heading(text) for row in texts[: max(0, start - 1)] for text in row if text]
     item = ""
@@ -132,7 +143,7 @@ def _table_entries(table: Table, previous: Roles) -> tuple[list[Heading | Entry]
                 entries.append(Heading(name, "item", names_item=True))
                 item = name
         entries += _row_entries(filled)
-    return entries, roles if start or roles is previous else []
+    return entries, roles if goes_on else []
 
 
 def _find_header(table: Table, texts: list[list[str]]) -> tuple[int, Roles]:
