@@ -15,20 +15,10 @@ import psutil
 from engine.errors import FanbenError
 from engine.progress import Progress
 from engine.reading.document import Document
+from engine.reading.libreoffice_profile import new_profile
 
 TIME_LIMIT = 180  # seconds
 
-_LIBREOFFICE_SETTINGS = """<?xml version="1.0" encoding="UTF-8"?>
-<oor:items xmlns:oor="http://openoffice.org/2001/registry">
-<item oor:path="/org.openoffice.Office.Common/Security/Scripting">
-<prop oor:name="DisableMacrosExecution"><value>true</value></prop>
-<prop oor:name="MacroSecurityLevel"><value>3</value></prop>
-<prop oor:name="BlockUntrustedRefererLinks"><value>true</value></prop>
-<prop oor:name="DisableActiveContent"><value>true</value></prop>
-</item>
-<item oor:path="/org.openoffice.Office.Writer/Content/Update"><prop oor:name="Link"><value>0</value></prop></item>
-</oor:items>
-"""
 # Paths come by the environment, so that no file name is ever read as code. The password keeps a prompt from opening.
 # WPS may hand over the instance that the user has open, so settings are put back and other documents left alone.
 _AUTOMATION_SCRIPT = """
@@ -99,10 +89,8 @@ def read_converted(path: Path, format: str, progress: Progress) -> Document:
 def _convert(converter: Converter, source: Path, target: Path, progress: Progress) -> None:
     environment = _outside_environment()
     if converter.name == "LibreOffice":
-        profile = source.with_name("profile")  # One each: two conversions that share a profile drop each other's work.
-        (profile / "user").mkdir(parents=True)
-        (profile / "user" / "registrymodifications.xcu").write_text(_LIBREOFFICE_SETTINGS, encoding="utf-8")
-        command = [converter.program, f"-env:UserInstallation={profile.as_uri()}", "--headless", "--norestore"]
+        # A profile each: two conversions that share one drop each other's work.
+        command = [converter.program, new_profile(source.with_name("profile")), "--headless", "--norestore"]
         command += ["--convert-to", "docx:MS Word 2007 XML", "--outdir", str(target.parent), str(source)]
     else:
         environment |= {"FANBEN_PROGRAM": converter.program, "FANBEN_SOURCE": str(source), "FANBEN_TARGET": str(target)}

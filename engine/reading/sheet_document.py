@@ -21,14 +21,20 @@ def read_sheet_document(path: Path, progress: Progress) -> Document:
 
 
 def _blocks(sheet: Sheet) -> list[Block]:
-    """The lone cells above the first row with two are titles; the rest is a table, less its empty rows and columns."""
-    first = next((index for index, row in enumerate(sheet.rows) if sum(map(bool, row)) > 1), len(sheet.rows))
+    """The title rows as paragraphs, and the rest as a table, less its empty rows and columns."""
+    first = next((index for index, row in enumerate(sheet.rows) if not _is_title(row)), len(sheet.rows))
     blocks = [block for row in sheet.rows[:first] for text in row for block in _paragraphs(text)]
     rows = [index for index in range(first, len(sheet.rows)) if any(sheet.rows[index])]
     columns = [index for index, texts in enumerate(zip(*sheet.rows[first:], strict=True)) if any(texts)]
     if rows:
         blocks.append(Table(_cells(sheet, rows, columns)))
     return blocks
+
+
+def _is_title(row: list[str]) -> bool:
+    """A lone cell, or notes side by side such as 项目：… and 日期：…."""
+    texts = [text for text in row if text]
+    return len(texts) < 2 or all("：" in text or ":" in text for text in texts)
 
 
 def _cells(sheet: Sheet, rows: list[int], columns: list[int]) -> list[list[Cell]]:

@@ -2,7 +2,8 @@
 
     python -m tests.benchmarks.word_pdf_accuracy DATA [--cache FOLDER] [--only REGEX] [--misses]
 
-Agreement is the F1 of the two multisets, compared as folded text. The PDFs are kept in the cache folder.
+Agreement is the F1 of the two multisets, compared as folded text. The PDFs are kept in the cache folder. LibreOffice
+sometimes runs a table off the page and loses the rest, so the files that it printed whole are also totalled alone.
 """
 
 import argparse
@@ -13,11 +14,13 @@ import sys
 import tempfile
 from collections import Counter
 from pathlib import Path
-from statistics import mean
 
 from engine.extraction import extract_file
 from engine.reading.converter import find_converter
 from engine.text import fold
+from tests.support import pdf_pages
+
+WHOLE = 0.98
 
 
 def convert_missing(files, cache):
@@ -29,17 +32,27 @@ def convert_missing(files, cache):
 
 
 def contents(path):
-    _, extraction = extract_file(path, ocr=False)
+    document, extraction = extract_file(path, ocr=False)
     filed = [(fold(item.name), fold(clause.text)) for item in extraction.items for clause in item.clauses]
-    return {
+    return document.text, {
         "clauses": Counter(text for _, text in filed),
         "items": Counter(fold(item.name) for item in extraction.items),
         "clauses_under_same_item": Counter(filed),
     }
 
 
-def agreement(shared, total):
-    return round(200 * shared / total, 1) if total else 100.0
+def share_printed(text, pdf):
+    """The share of the Word file's ideographs that are in the PDF at all, by PDFium's bare text."""
+    written, printed = (Counter(re.findall("[\u4e00-\u9fff]", whole)) for whole in (text, "".join(pdf_pages(pdf))))
+    return (written & printed).total() / written.total()
+
+
+def summary(tallies):
+    figures = {"files": len(tallies)}
+    for kind in tallies[0] if tallies else ():
+        shared, total = map(sum, zip(*(tally[kind] for tally in tallies), strict=True))
+        figures[kind] = round(200 * shared / total, 1) if total else 100.0
+    return figures
 
 
 def main():
@@ -52,25 +65,23 @@ def main():
     documents = sorted((options.data / "tenders/documents").glob("*.doc*"))
     files = [file for file in documents if re.search(options.only, file.name)]
     convert_missing(files, options.cache)
-    shared, total, by_file = Counter(), Counter(), []
+    tallies, whole = [], []
     for file in files:
-        word, pdf = contents(file), contents(options.cache / f"{file.stem}.pdf")
-        figures = {}
-        for kind in word:
-            both, either = (word[kind] & pdf[kind]).total(), word[kind].total() + pdf[kind].total()
-            shared[kind] += both
-            total[kind] += either
-            figures[kind] = agreement(both, either)
-        by_file.append(figures)
+        converted = options.cache / f"{file.stem}.pdf"
+        (text, word), (_, pdf) = contents(file), contents(converted)
+        tallies.append(
+            {kind: ((word[kind] & pdf[kind]).total(), word[kind].total() + pdf[kind].total()) for kind in word}
+        )
+        printed = share_printed(text, converted)
+        if printed >= WHOLE:
+            whole.append(tallies[-1])
         if options.misses:
-            print("##", file.name, word["clauses"].total(), *figures.values(), file=sys.stderr)
+            print("##", file.name, f"{printed:.1%} printed", *summary(tallies[-1:]).values(), file=sys.stderr)
             for kind in ("items", "clauses"):
                 for side, only in (("word", word[kind] - pdf[kind]), ("pdf", pdf[kind] - word[kind])):
-                    for text in only:
-                        print(kind, side, text, sep="\t", file=sys.stderr)
-    pooled = {kind: agreement(shared[kind], total[kind]) for kind in total}
-    means = {f"{kind}_mean_of_files": round(mean(figures[kind] for figures in by_file), 1) for kind in total}
-    print(json.dumps({"files": len(files), **pooled, **means}))
+                    for missed in only:
+                        print(kind, side, missed, sep="\t", file=sys.stderr)
+    print(json.dumps({"all": summary(tallies), "printed_whole": summary(whole)}))
 
 
 if __name__ == "__main__":

@@ -1,3 +1,4 @@
+import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -8,8 +9,9 @@ import pytest
 
 from engine.errors import FanbenError
 from engine.reading import converter
+from engine.reading.libreoffice_profile import new_profile
 
-needs_converter = pytest.mark.skipif(converter.find_converter() is None, reason="no Word, WPS or LibreOffice")
+CONVERTER = converter.find_converter()
 
 
 def rtf(words, more=""):
@@ -32,17 +34,40 @@ def server():
         listening.shutdown()
 
 
-@needs_converter
-def test_two_conversions_at_once_and_no_link_is_followed(read, server):
+def doc_with_linked_picture(address, folder):
+    """A binary DOC, written by LibreOffice."""
+    prefixes = {"office": "office", "text": "text", "draw": "drawing", "svg": "svg-compatible"}
+    names = " ".join(
+        f'xmlns:{key}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for key, name in prefixes.items()
+    )
+    (folder / "linked.fodt").write_text(
+        f'<?xml version="1.0"?><office:document {names} xmlns:xlink="http://www.w3.org/1999/xlink"'
+        ' office:mimetype="application/vnd.oasis.opendocument.text"><office:body><office:text><text:p>扬程32m'
+        f'<draw:frame text:anchor-type="as-char" svg:width="2cm" svg:height="2cm"><draw:image xlink:href="{address}"/>'
+        "</draw:frame></text:p></office:text></office:body></office:document>",
+        encoding="utf-8",
+    )
+    command = [CONVERTER.program, new_profile(folder / "profile"), "--headless", "--convert-to", "doc", "linked.fodt"]
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    return (folder / "linked.doc").read_bytes()
+
+
+@pytest.mark.skipif(not CONVERTER or CONVERTER.name != "LibreOffice", reason="LibreOffice is not installed")
+def test_doc_and_rtf_convert_at_once_and_no_link_is_followed(read, server, tmp_path):
     address, asked = server
-    picture = '{\\field{\\*\\fldinst INCLUDEPICTURE "' + address + '/a.png" \\\\d}{\\fldrslt }}'
-    linked_text = '{\\field{\\*\\fldinst INCLUDETEXT "' + address + '/b.txt"}{\\fldrslt }}'
+    doc = doc_with_linked_picture(address + "/a.png", tmp_path)
+    assert b"a.png" in doc.replace(b"\0", b"")
+    linked = '{\\field{\\*\\fldinst INCLUDEPICTURE "' + address + '/b.png" \\\\d}{\\fldrslt }}'
     with ThreadPoolExecutor(2) as pool:
-        documents = list(
-            pool.map(read, [rtf("流量120", picture), rtf("扬程32m", linked_text)], ["-甲 & $乙.wps", "b.rtf"])
-        )
-    assert [(document.format, document.text) for document in documents] == [("rtf", "流量120"), ("rtf", "扬程32m")]
+        documents = list(pool.map(read, [doc, rtf("流量120", linked)], ["-甲 & $乙.wps", "b.doc"]))
+    assert [(document.format, document.text) for document in documents] == [("doc", "扬程32m"), ("rtf", "流量120")]
     assert asked == []
+
+    locked = bytearray(doc)
+    locked[doc.index(b"\xec\xa5") + 11] |= 1
+    for data, cause in ((locked, "密码"), (doc[: len(doc) // 2], "不完整")):
+        with pytest.raises(FanbenError, match=cause):
+            read(data, "c.doc")
 
 
 def test_without_a_converter_the_message_says_what_to_do(read, monkeypatch):

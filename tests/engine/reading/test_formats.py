@@ -121,14 +121,20 @@ def test_tabs_in_text_make_a_table_unless_they_follow_numbers(read):
 def test_a_sheet_gives_its_title_and_a_table_without_empty_rows(read):
     def fill(sheet):
         sheet.merge_range(0, 1, 0, 2, "设备清单")
+        sheet.write_row(1, 1, ["项目：泵房", "版本：A"])
         sheet.write_row(2, 1, ["名称", "参数"])
         sheet.merge_range(3, 1, 5, 1, "离心泵")
         sheet.write(3, 2, "流量120\n扬程32")
         sheet.write(5, 2, "功率22")
 
     document = read(workbook(fill), "a.xlsx")
-    assert outline_of(document) == ["设备清单", [["名称", "参数"], ["离心泵", "流量120\n扬程32"], ["功率22"]]]
-    assert [(cell.column, cell.row_span) for row in document.blocks[1].rows[1:] for cell in row] == [
+    assert outline_of(document) == [
+        "设备清单",
+        "项目：泵房",
+        "版本：A",
+        [["名称", "参数"], ["离心泵", "流量120\n扬程32"], ["功率22"]],
+    ]
+    assert [(cell.column, cell.row_span) for row in document.blocks[-1].rows[1:] for cell in row] == [
         (0, 2),
         (1, 1),
         (1, 1),
