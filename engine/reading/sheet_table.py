@@ -16,7 +16,7 @@ _MAX_HEADER_ROWS = 3
 _MAX_NAME_LENGTH = 40
 _NUMBER = re.compile(r"[-+¥￥$]?\s*\d[\d,.\s]*(?:[eE][-+]?\d+)?\s*(?:[%％‰]|万?元|万)?")
 _DATE = re.compile(r"\d{1,4}[-/.年]\d{1,2}[-/.月]\d{1,4}")
-_YEAR_OR_MONTH = re.compile(r"(?:19|20)\d\d(?:[./]?(?:0[1-9]|1[0-2]))?")
+_YEAR_OR_MONTH = re.compile(r"(?:19|20)\d\d(?:\.?(?:0[1-9]|1[0-2])|\.[1-9])?")
 _CAPTION = re.compile(r"[^:：]{1,12}[:：]")
 _BRACKETED = re.compile(r"[(（\[].*[)）\]]")
 _PROSE = re.compile(r"[，。；！？,;]")
@@ -119,6 +119,8 @@ def _is_caption(row: list[str]) -> bool:
 
 def _single_column_header(rows: list[list[str]], searched: list[int]) -> tuple[int, int]:
     texts = ["".join(rows[index]) for index in searched]
+    if len(texts) > 1 and not _is_figure(texts[0]) and _is_figure(texts[1]):
+        return searched[0], searched[0] + 1
     usual_length = median(map(len, texts))
     header = None
     for index, text in list(zip(searched, texts, strict=True))[:3]:
@@ -141,7 +143,14 @@ def _header_span(sheet: Sheet, searched: list[int]) -> tuple[int, int]:
     # Export details can be as wide as a narrow table; an empty row sets them apart.
     apart = [index for index in wide[1:6] if not any(rows[index - 1])]
     top = wide[0]
-    if widest <= 3 and apart and _could_be_header(rows[apart[0]]) and _has_figures_under(rows, apart[0]):
+    figures_above = sum(any(map(_is_figure, rows[index])) for index in wide if apart and index < apart[0])
+    if (
+        widest <= 3
+        and apart
+        and figures_above < 2
+        and _could_be_header(rows[apart[0]])
+        and _has_figures_under(rows, apart[0])
+    ):
         top = apart[0]
     if not _could_be_header(rows[top]):
         later = next((index for index in wide[1:4] if _could_be_header(rows[index])), None)
