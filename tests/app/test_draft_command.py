@@ -114,7 +114,9 @@ def test_saving_never_replaces_edited_work(fanben, library):
 def test_a_formula_stays_text_in_excel(fanben, library, tmp_path):
     add_tender(library, "戊.docx", {"搅拌器": ["=SUM(甲,乙)是控制面板上显示的算式"]})
     fanben("draft", "搅拌器", "-o", tmp_path / "表.xlsx")
-    assert any(cell.startswith("=SUM") for row in read_sheets(tmp_path / "表.xlsx")[0].rows for cell in row)
+    assert any(
+        cell.startswith("=SUM") for sheet in read_sheets(tmp_path / "表.xlsx") for row in sheet.rows for cell in row
+    )
 
 
 def test_an_own_template_keeps_its_words_and_learns_what_it_lacks(fanben, tmp_path):

@@ -41,9 +41,10 @@ def wording_findings(line: Line) -> list[Finding]:
 
 
 def is_lacking(equipment: Equipment, line: Line) -> bool:
-    """Past tenders ask for it often enough to be drafted, and the template does without."""
-    return (
-        not line.included and not line.dropped and bool(line.evidence and is_selected(line.evidence, equipment.scoring))
+    """Several past tenders ask for it, enough for it to be drafted, and the template does without."""
+    row = line.evidence
+    return bool(
+        row and row.projects > 1 and not line.included and not line.dropped and is_selected(row, equipment.scoring)
     )
 
 

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from engine.drafting.catalogue import equipment_types
@@ -13,7 +14,7 @@ from engine.drafting.row_names import opening_of
 from engine.drafting.template.linking import statements_in
 from engine.drafting.template.model import Equipment, Line, Template, grouped
 from engine.drafting.template.rereading import reread
-from engine.drafting.template.updating import plan_update
+from engine.drafting.template.updating import compare, redraft
 from engine.errors import FanbenError
 from engine.extraction import extract_file
 from engine.extraction.model import Clause, Extraction, Item
@@ -25,6 +26,7 @@ from engine.progress import Progress, no_progress
 from engine.reading.document import Document
 
 _PIECE = re.compile(r"(?:[（(][^（()）]*[)）]|[^，；;。])+")
+_LABELLED = re.compile(r"([^：:，,；;。≥≤<>]{1,20}?)\s*(?:：|(?<!\d):)\s*(.+)", re.DOTALL)
 _SHORT_DOCUMENT = 300  # paragraphs: a specification, not a whole tender with its boilerplate
 _LEAD_IN = 30  # paragraphs before the first clause, where a goods list names its brands
 
@@ -79,24 +81,25 @@ def _template(path: Path, document: Document, extraction: Extraction, type_name:
 
 
 def _compared(library: Library, path: Path, template: Template, type_name: str, progress: Progress) -> Template:
-    types = {bare_name(found.name): found.name for found in reversed(equipment_types(library))}
-    rank = {bare: place for place, bare in enumerate(types)}
-    content_hash = hashlib.sha256(path.read_bytes()).hexdigest()
-    imported = document_by_hash(library, content_hash)
+    types = {bare_name(found.name): (-place, found.name) for place, found in enumerate(equipment_types(library))}
+    imported = document_by_hash(library, hashlib.sha256(path.read_bytes()).hexdigest())
     itself = {each.hash for each in all_documents(library) if imported and each.project_id == imported.project_id}
+
+    @cache
+    def history(name: str) -> Equipment:
+        # A file that is in the library would otherwise be its own evidence.
+        own_items = [item.key for item in find_items(library, name) if item.document_hash in itself] if itself else []
+        return redraft(library, Equipment(name, name, item_ticks=dict.fromkeys(own_items, False)))
+
     compared = []
     for done, each in enumerate(template.equipment):
-        status = (done, len(template.equipment), f"正在对照历史招标：{each.name}")
+        progress(done, len(template.equipment), f"正在对照历史招标：{each.name}")
         # 商用长龙式洗碗机 is best compared with every 洗碗机, but a 控制系统 not with every 系统.
         bare = bare_name(each.name)
-        endings = [bare[start:] for start in range(max(1, len(bare) - 2)) if bare[start:] in types]
-        commonest = types[max(endings, key=rank.__getitem__)] if endings else each.name
-        wanted = replace(each, type_name=type_name or commonest)
-        if itself:  # A file that is in the library would otherwise be its own evidence.
-            items = find_items(library, wanted.type_name)
-            wanted = replace(wanted, item_ticks={item.key: False for item in items if item.document_hash in itself})
-        update = plan_update(library, wanted, lambda *_: progress(*status))  # noqa: B023 - called at once
-        compared.append(replace(update.equipment, notices=()))
+        known = [types[bare[start:]] for start in range(max(1, len(bare) - 2)) if bare[start:] in types]
+        fresh = history(type_name or (max(known)[1] if known else each.name))
+        linked = compare(replace(each, type_name=fresh.type_name, item_ticks=fresh.item_ticks), fresh).equipment
+        compared.append(replace(linked, notices=()))
     return replace(template, equipment=tuple(compared))
 
 
@@ -113,14 +116,12 @@ def _lines(clause: Clause) -> list[Line]:
 
 
 def _named(text: str) -> tuple[str, str] | None:
-    """(name, the rest), if the text opens with a parameter's name."""
-    first = next(iter(statements_in(text)), None)
-    if not first or not first.parameter.value or not text.startswith(first.parameter.name):
-        return None
-    found = re.match(
-        rf"({re.escape(first.parameter.name)}(?:[（(][^（()）]*[)）](?=[：:]))?)[\s：:]*(.+)", text, re.DOTALL
-    )
-    return (found[1], found[2]) if found else None
+    """(name, the rest), if the text opens with a label or a parameter's name."""
+    if labelled := _LABELLED.fullmatch(text):
+        return labelled[1], labelled[2]
+    first = next((statement.parameter for statement in statements_in(text)), None)
+    rest = text.removeprefix(first.name).lstrip("：: ") if first and first.value and text.startswith(first.name) else ""
+    return (first.name, rest) if first and rest else None
 
 
 def _name_of(sentence: str) -> str:

@@ -11,7 +11,7 @@ from engine.drafting.template.model import Equipment, Line, grouped, line_of
 from engine.drafting.template.starting import draft_equipment
 from engine.errors import FanbenError
 from engine.library.cache import content_stamp
-from engine.library.database import Library
+from engine.library.database import Library, LibraryError
 from engine.progress import Progress, no_progress
 
 _TEXTS = ("name", "requirement", "proof")
@@ -37,10 +37,22 @@ class Update:
 
 
 def plan_update(library: Library, equipment: Equipment, progress: Progress = no_progress) -> Update:
+    return compare(equipment, redraft(library, equipment, progress))
+
+
+def redraft(library: Library, equipment: Equipment, progress: Progress = no_progress) -> Equipment:
+    """Without items if no tender has these goods, or none does any longer."""
     try:
-        fresh = draft_equipment(library, equipment, progress)
-    except FanbenError:  # No tender has these goods, or none does any longer. The user's lines stay as they are.
-        return Update(replace(equipment, stamp=content_stamp(library)), [])
+        return draft_equipment(library, equipment, progress)
+    except LibraryError:
+        raise
+    except FanbenError:
+        return replace(equipment, items=(), stamp=content_stamp(library))
+
+
+def compare(equipment: Equipment, fresh: Equipment) -> Update:
+    if not fresh.items:  # The user's lines stay as they are.
+        return Update(replace(equipment, stamp=fresh.stamp), [])
     rows = [line.evidence for line in fresh.lines if line.evidence]
     successors = _successors([line for line in equipment.lines if not line.own], rows)
     claimed = {row.key for row in successors.values()}
@@ -57,7 +69,8 @@ def plan_update(library: Library, equipment: Equipment, progress: Progress = no_
     lines = grouped(each.declined if isinstance(each, Change) else each for each in outcomes if each)
     # A notice that the user has dismissed stays dismissed while it is about the same tenders.
     notices = equipment.notices if equipment.projects == fresh.projects else fresh.notices
-    return Update(replace(fresh, lines=lines, notices=notices), [each for each in outcomes if isinstance(each, Change)])
+    updated = replace(equipment, lines=lines, items=fresh.items, notices=notices, stamp=fresh.stamp)
+    return Update(updated, [each for each in outcomes if isinstance(each, Change)])
 
 
 def _successors(lines: list[Line], rows: list[Row]) -> dict[str, Row]:
