@@ -3,7 +3,7 @@
 from collections import defaultdict
 from itertools import accumulate
 
-from engine.drafting.goods_names import bare_name
+from engine.drafting.goods_names import bare_name, is_bought
 from engine.drafting.model import EquipmentType
 from engine.library import clauses as stored
 from engine.library.database import Library
@@ -18,7 +18,7 @@ def equipment_types(library: Library) -> list[EquipmentType]:
     named = defaultdict(list)
     written: dict[str, str] = {}
     for item in stored.items(library):
-        if item.document_id in projects and item.clause_count:
+        if item.document_id in projects and item.clause_count and is_bought(item.name):
             for name in (item.name, *item.component_names):
                 named[bare := bare_name(name)].append(item)
                 written[bare] = min(written.get(bare, name), name, key=len)

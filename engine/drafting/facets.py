@@ -6,6 +6,7 @@ from dataclasses import replace
 from engine.drafting.model import Rule, Source
 from engine.drafting.names import cores_contrast, name_words, plain
 from engine.drafting.row_names import written_names
+from engine.drafting.wordings import dimension_of
 from engine.text import bigrams
 
 _SIDES = ("长度", "宽度", "高度", "深度")
@@ -44,11 +45,10 @@ class _Hosts:
         nameless = _is_nameless(group)
         if not nameless and _projects(group) < 2:
             return None  # It stays a candidate of its own.
-        belongs = _slashed if nameless else _two_sides
+        listed = all(dimension_of(source) == "count" and not source.topic for source in group)
+        belongs = _slashed if nameless else _both_counted if listed else _two_sides
         beside = [host for s in group for other, host in self._by_clause.get(s.clause_id, ()) if belongs(s, other)]
-        if 2 * len(beside) > len(group) and (
-            nameless or _subjects(group) & _subjects(beside[0]) or not _subjects(group)
-        ):
+        if 2 * len(beside) > len(group) and (nameless or listed or _one_subject(group, beside[0])):
             return beside[0]
         host = next((self._by_topic.get((s.component, s.topic)) for s in group if s.topic), None)
         return None if host is None or cores_contrast(_core(group), _core(host), codes=False) else host
@@ -68,14 +68,20 @@ def _slashed(first: Source, second: Source) -> bool:
     return any(joined in text for joined in (f"{a}/{b}", f"{b}/{a}", f"{a}({b}", f"{b}({a}"))
 
 
+def _both_counted(first: Source, second: Source) -> bool:
+    """Two entries of one list of accessories."""
+    return dimension_of(second) == "count" and not second.topic
+
+
 def _two_sides(first: Source, second: Source) -> bool:
     """The width and the height of one opening, given in one clause."""
     names = first.name, second.name
     return all(name.endswith(_SIDES) for name in names) and names[0][-2:] != names[1][-2:]
 
 
-def _subjects(group: list[Source]) -> set[str]:
-    return {pair for name in {source.name for source in group} for pair in bigrams(name[:-2])}
+def _one_subject(group: list[Source], host: list[Source]) -> bool:
+    ours, theirs = (set().union(*map(bigrams, {source.name[:-2] for source in each})) for each in (group, host))
+    return not ours or not ours.isdisjoint(theirs)
 
 
 def _core(group: list[Source]) -> str:

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from dataclasses import dataclass
+from operator import itemgetter
 
 from engine.drafting.catalogue import equipment_types as equipment_types
 from engine.drafting.goods_names import Relation, TypeName, bare_name, is_bought, other_names
@@ -77,7 +78,7 @@ def find_matches(library: Library, type_name: str) -> list[Match]:
                 if (inner := relation(component, [])) >= Relation.VARIANT:
                     add(item, component, inner, [clause], depth)
                     break
-    _judge(list(matches.values()))
+    _judge(list(matches.values()), type_name)
     _drop_superseded(list(matches.values()))
     newest_first = sorted(matches.values(), key=lambda match: match.item.date or "", reverse=True)
     return sorted(newest_first, key=lambda match: (not match.item.used, -match.relation * (not match.item.used)))
@@ -105,7 +106,7 @@ def _with_aliases(type_name: str, parts: list[tuple[str, list[str], list[str]]])
     return TypeName(type_name, tuple(learnt))
 
 
-def _judge(matches: list[Match]) -> None:
+def _judge(matches: list[Match], type_name: str) -> None:
     """The surer the name, the less the parameters need to say."""
     from engine.drafting.likeness import likeness
 
@@ -115,14 +116,16 @@ def _judge(matches: list[Match]) -> None:
         needed, if_used, if_not = _VERDICTS[match.relation]
         match.item.used = match.relation >= Relation.RESEMBLES if alike is None else alike >= needed
         match.item.reason = if_used if match.item.used else if_not
-        if match.item.used and not is_bought(match.item.name):
+        if match.item.used and is_bought(type_name) and not is_bought(match.item.name):
             match.item.used, match.item.reason = False, "不是本次采购的货物"
 
 
 def _drop_superseded(matches: list[Match]) -> None:
-    """Of an item that several revisions of one tender list, only the governing revision's counts."""
-    governing: dict[tuple[str, str, str], str] = {}
-    for match in sorted(matches, key=lambda match: match.document.precedence, reverse=True):
-        item = match.item
-        if governing.setdefault((item.project, item.parent, fold(item.name)), item.document_hash) != item.document_hash:
+    """Of an item that several revisions of one tender list, the latest counts, or the one that the user chose."""
+    latest: dict[tuple[str, str, str], tuple[bool, str]] = {}
+    standings = [(match.document.chosen_to_govern, match.item.date or "") for match in matches]
+    for standing, item in sorted(
+        zip(standings, (match.item for match in matches), strict=True), key=itemgetter(0), reverse=True
+    ):
+        if latest.setdefault((item.project, item.parent, fold(item.name)), standing) != standing:
             item.used, item.reason = False, "同一项目有更新的版本"

@@ -10,6 +10,7 @@ from engine.text import any_of, mend_radicals, words
 _BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|【[^【】]*】")
 _QUALIFIER = re.compile(r"\((\w+)\)")
 _UNIT_ASIDE = re.compile(r"[（(](?:[^（()）]*[±*×][^（()）]*|[^（()）\u4e00-\u9fff]*)[)）]")
+_UNCLOSED = re.compile("[（(“][^)）”]*$")
 _MEANINGFUL = re.compile(r"[a-z\u4e00-\u9fff]")
 _CODE = re.compile(r"[a-z][a-z0-9.]*")
 
@@ -121,10 +122,12 @@ def trimmed_name(name: str) -> str:
     """A name fit to print: without its unit, and without leading verbs such as 支持 and 采用."""
     parts = words(_UNIT_ASIDE.sub("", name).strip())
     stop_words = _vocabulary().stop_words
+
+    def is_loose(word: str, first: bool) -> bool:
+        # 不锈钢, 和面量 and 可调脚 may be cut after their first character.
+        return (word in stop_words and not (first and word in "不和可")) or not re.search(r"[\w（()）“”+]", word)
+
     for end in (0, -1):
-        while len(parts) > 1 and (
-            (parts[end] in stop_words and (end or parts[end] not in "不和可"))
-            or not re.search(r"[\w（()）+]", parts[end])
-        ):
+        while len(parts) > 1 and is_loose(parts[end], end == 0):
             parts.pop(end)
-    return "".join(parts) or name
+    return _UNCLOSED.sub("", "".join(parts)) or name

@@ -7,14 +7,17 @@ from itertools import chain, count
 from engine.drafting.advice import commonest
 from engine.drafting.model import Row, Source
 from engine.drafting.names import name_words, trimmed_name
+from engine.drafting.statements import STANDARD
 from engine.drafting.topics import is_vague
 from engine.text import words
 
 _LONGEST = 14
 # 上盖采用铰链 is about the lid, and 螺旋式设计吸水量大 about the design.
 _SUBJECT = re.compile(
-    r"[\u4e00-\u9fff]{2,10}?(?=[应须需]?(?:采用|选用|使用)|[应须]为)|.{2,10}?(?:设计|技术|功能|装置|结构|工艺)(?=.)"
+    r"(.{2,12}?)(?:[均都]?(?:必须|须|应(?![用急力答])|[需要](?![求量]))|采用|选用|使用(?![寿年温环]))该?(.+)"
 )
+_HEAD = re.compile(r".{2,10}?(?:设计|技术|功能|装置|结构|工艺|模式|系统)")
+_ASIDE = re.compile("[（(][^（()）]*[)）]")
 _QUOTED = re.compile("《[^《》]*?([^《》\\s]+)》|“([^“”]+)”")
 
 
@@ -27,20 +30,24 @@ def name_of(sources: list[Source], sentence: str) -> str:
         return topics[0][0]
     if names:
         return (telling or names)[0][0]
-    quoted = _QUOTED.search(sources[0].statement) if sources[0].form == "test" else None
-    return opening_of((quoted[1] or quoted[2]) if quoted else sentence)
+    if sources[0].form == "test" and (standard := STANDARD.search(sentence)):
+        quoted = _QUOTED.search(sources[0].statement)
+        return opening_of(quoted[1] or quoted[2]) if quoted else f"{standard[0].split('-')[0]} 检测"
+    return opening_of(sentence, sources[0].item)
 
 
-def opening_of(sentence: str) -> str:
-    phrases = [trimmed_name(phrase) for phrase in re.split("[，,；;。：:]", sentence)]
+def opening_of(sentence: str, item: str = "") -> str:
+    """A few words from the start of a sentence that say what it is about. The item's own name says nothing."""
+    phrases = [trimmed_name(phrase) for phrase in re.split("[，,；;。：:]", _ASIDE.sub("", sentence))]
     phrase = next((phrase for phrase in phrases if len(phrase) > 2), phrases[0]) or sentence
-    if ends_early := _SUBJECT.match(phrase):
-        phrase = trimmed_name(ends_early[0])
-    if len(phrase) <= _LONGEST:
-        return phrase
+    if parts := _SUBJECT.match(phrase):
+        is_whole = parts[1] in item or is_vague(parts[1])
+        phrase = trimmed_name(parts[2] if is_whole else parts[1])
+    if len(phrase) > 8 and (head := _HEAD.match(phrase)):
+        phrase = head[0]
     name = ""
     for word in words(phrase):
-        if name and (len(name + word) > _LONGEST or (word == "、" and len(name) > 3)):
+        if name and len(phrase) > _LONGEST and (len(name + word) > _LONGEST or (word == "、" and len(name) > 3)):
             break
         name += word
     return trimmed_name(name)

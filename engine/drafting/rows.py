@@ -67,7 +67,7 @@ def _text(sources: list[Source], own: list[Source], sole_project: bool) -> tuple
         requirement = f"{written_names(own)[0][0]}：{requirement}"
     values = [f"{facet}：{advise_quantity(group, sole_project)[0]}" for facet, group in facets.items()]
     unrelated = [facet for facet, group in facets.items() if not group[0].topic]
-    return "/".join([name, *unrelated]), "；".join([requirement, *values]), advice
+    return "配置" if len(unrelated) > 2 else "/".join([name, *unrelated]), "；".join([requirement, *values]), advice
 
 
 def _proof(sources: list[Source], projects: int) -> str:

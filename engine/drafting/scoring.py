@@ -5,7 +5,7 @@ from collections import Counter
 from datetime import date
 
 from engine.drafting.model import Row, RowWarning, Scoring, Source
-from engine.drafting.topics import is_statutory
+from engine.drafting.topics import is_essential, is_statutory
 from engine.errors import FanbenError
 
 HALF_LIFE_DAYS = 3 * 365  # counted back from the type's newest tender, so a draft does not change with the calendar
@@ -47,6 +47,8 @@ def measure(rows: list[Row], projects: int) -> None:
         votes = _votes(row.sources)
         if row.projects == 1:  # What one of a tender's ten cameras has says little about cameras.
             votes = 0.7 + 0.3 * len(set(map(_item, row.sources))) / items[row.sources[0].project]
+        if any(is_essential(source.topic) for source in row.sources):
+            votes = max(votes, min(2, projects))
         # On a log scale the second project counts for more than the tenth, so one threshold suits any library.
         row.frequency = math.log(1.5 * votes) / math.log(1.5 * projects)
         days = [(newest - dated[source.project]).days for source in row.sources if source.project in dated]

@@ -85,7 +85,7 @@ def _kind_words() -> dict[str, re.Pattern[str]]:
 
 def _is_useful(heading: str) -> bool:
     """技术参数 and 主要技术指标 stand over everything, so they sort nothing."""
-    return len(_subject(heading)) > 1 and len(heading) <= 20
+    return len(_subject(heading)) > 1 and len(heading) <= 20 and "提供" not in heading
 
 
 def _subject(heading: str) -> str:

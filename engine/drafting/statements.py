@@ -1,6 +1,7 @@
 """Cutting a clause into statements, each about one thing, which is the size that merging works at."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
@@ -29,7 +30,7 @@ _FURTHER_TEST = re.compile(r"(?<=[；;，,。])(?=同时(?:提供|具有))|(?<=[
 _ASIDE = r"[（(][^（()）]*[)）]"
 _SENTENCE = re.compile(rf"(?:{_ASIDE}|[^；;。\n])+")
 _PHRASE = re.compile(rf"(?:{_ASIDE}|(?<=\d),(?=\d)|[^，,])+[，,]*")
-_STANDS_ALONE = re.compile(r"\s*(?:采用|支持|具[有备]|[设拥]有|内置|配|带).{2}")
+_STANDS_ALONE = re.compile(r"\s*(?:采用|支持|具[有备]|[设拥]有|内置|配|带).")
 _PROOF_ONLY = re.compile("扫描件|查询.{0,4}截图|原件备查|复印件$")
 _LINK = re.compile("^(?:同时|并且?|且|[①-⑳])+")
 _UNIT_NAMES = ("数量", "长度", "时间", "比例", "角度")  # as the parser calls a bare number; they name no parameter
@@ -60,13 +61,13 @@ def statements_of(clause: Clause) -> tuple[list[Statement], str]:
                 statement = Statement("prose", Parameter(text), text, found[-1].topic)
             found.append(statement)
     distinct = {(statement.parameter.name, statement.text): statement for statement in found}.values()
-    return [statement for statement in distinct if not _is_comment(statement)], proof
+    asked = [statement for statement in distinct if not _is_aside(statement, _PROOF_ONLY.search)]
+    return [statement for statement in asked if not _is_aside(statement, _benefit().match)] or asked, proof
 
 
-def _is_comment(statement: Statement) -> bool:
-    """A purpose, a benefit or a demand for papers that was cut off from its requirement."""
-    is_aside = _benefit().match(statement.text) or _PROOF_ONLY.search(statement.text)
-    return statement.form == "prose" and not statement.topic and bool(is_aside)
+def _is_aside(statement: Statement, finds: Callable[[str], object]) -> bool:
+    """A demand for papers, a purpose or a benefit that was cut off from its requirement."""
+    return statement.form == "prose" and not statement.topic and bool(finds(statement.text))
 
 
 def without_benefits(text: str) -> str:

@@ -9,7 +9,8 @@ from engine.resources import lexicon
 from engine.text import any_of
 
 MATERIALS, TESTS = "材料与工艺", "认证与检测"
-_MATERIAL_STRENGTH = 3
+_MATERIAL_STRENGTH = 3  # a longer match for another topic outweighs a material
+_SHORT_PHRASE = 12
 _NAME_TAIL = re.compile(
     "(?:系统|功能|装置|方式|类型|配置|设计|技术|要求|特点|数量|个数|数|范围|容量|标准|性能|等级|级别|[接端]口)+$"
 )
@@ -64,7 +65,9 @@ def _matches(text: str) -> list[tuple[int, int, int, str]]:
 @lru_cache(maxsize=65536)
 def topic_of(text: str) -> str:
     """The topic of a short plain text, or ""."""
-    length, _, _, topic = min(_matches(text), key=lambda hit: (-hit[0], hit[1], hit[2]), default=(0, 0, 0, ""))
+    # A short word deep inside a long phrase is seldom what the phrase is about.
+    hits = [hit for hit in _matches(text) if hit[0] > 2 or len(text) <= _SHORT_PHRASE or hit[1] <= 4]
+    length, _, _, topic = min(hits, key=lambda hit: (-hit[0], hit[1], hit[2]), default=(0, 0, 0, ""))
     topics = _topics()
     if "证" in text and (tested := tested_topic(text)):
         return tested
@@ -113,6 +116,10 @@ def section_of(topic: str) -> str:
 
 def is_material(topic: str) -> bool:
     return topic.endswith("材质")
+
+
+def is_essential(topic: str) -> bool:
+    return topic in lexicon("topics")["essential"]
 
 
 def is_statutory(topic: str) -> bool:
