@@ -133,7 +133,8 @@ class ProjectDialog(FormDialog):
     def __init__(self, parent: QWidget, template: Template) -> None:
         self.name = QLineEdit(template.name)
         self.project = QLineEdit(template.project, placeholderText="印在标题下面，可以不填")
-        self.legend = QPlainTextEdit(template.legend, maximumHeight=64, tabChangesFocus=True)
+        self.legend = QPlainTextEdit(template.legend, tabChangesFocus=True)
+        self.legend.setMaximumHeight(64)
 
         def text(title: str, key: str, width: int) -> Column:
             return Column(

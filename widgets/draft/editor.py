@@ -38,7 +38,8 @@ class Editor(QWidget):
         self._review_soon = QTimer(self, singleShot=True, interval=200)
         self._review_soon.timeout.connect(self._review)
 
-        self.equipment_box = QComboBox(minimumWidth=180, maximumWidth=260, maxVisibleItems=20)
+        self.equipment_box = QComboBox(maxVisibleItems=20)
+        self.equipment_box.setFixedWidth(200)
         self.equipment_box.currentIndexChanged.connect(self._show_equipment)
         self.save_state = label(role="muted")
         self.undo_button = button("", self._undo, icon_name="undo")
@@ -60,7 +61,9 @@ class Editor(QWidget):
         )
         self.notice = Banner()
 
-        self.slider = QSlider(Qt.Orientation.Horizontal, maximum=100, pageStep=5, minimumWidth=90, maximumWidth=180)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setRange(0, 100)
+        self.slider.setFixedWidth(140)
         self.slider.setToolTip("得分达到阈值的要求自动选入。向左更全，向右更精；您勾选或改过的行不受影响")
         self.slider.valueChanged.connect(self._set_threshold)
         self._threshold = label()

@@ -58,7 +58,8 @@ class LinesView(QWidget):
         for name, _ in _VIEWS:
             self.views.addTab(name)
         self.views.currentChanged.connect(self._start_view)
-        self.search = QLineEdit(placeholderText="在列表中查找", clearButtonEnabled=True, maximumWidth=180)
+        self.search = QLineEdit(placeholderText="在列表中查找", clearButtonEnabled=True)
+        self.search.setMaximumWidth(180)
         self.search.textChanged.connect(self._start_view)
         self.table = RowsTable(self._columns(), lines=2)
         self.table.setItemDelegate(_BlankFirst(self.table))

@@ -87,7 +87,8 @@ class EvidencePane(QWidget):
         texts = (self.title, self.basis, self.warnings, self._advice)
         for text in texts:
             text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        notes = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        notes = QScrollArea(widgetResizable=True)
+        notes.setFrameShape(QFrame.Shape.NoFrame)
         notes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         notes.setWidget(panel(*texts, row(self.reword_button, STRETCH), self._rule, self.chart, STRETCH))
         self.sources = RowsTable(

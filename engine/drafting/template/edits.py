@@ -17,7 +17,7 @@ Ids = Collection[str]
 def change(equipment: Equipment, ids: Ids, **values: Any) -> Equipment:
     """Set fields of some lines. Work on an included line pins it, so that the threshold cannot take the work away."""
     lines = [
-        replace(line, **{"pinned": line.pinned or line.included} | values) if line.id in ids else line
+        replace(replace(line, pinned=line.pinned or line.included), **values) if line.id in ids else line
         for line in equipment.lines
     ]
     return replace(equipment, lines=tuple(lines))

@@ -6,7 +6,7 @@ from itertools import groupby
 from engine.drafting.model import BLANK
 from engine.drafting.template.model import Equipment, Template
 from engine.errors import FanbenError
-from engine.export.printable import Block, Grid, Heading, Printable, Prose, Span
+from engine.export.printable import Block, Grid, Heading, Printable, Prose, Span, Text
 
 # An exported template is read back by these words.
 GOODS_HEADERS = ["序号", "货物名称", "数量", "单位"]
@@ -15,7 +15,7 @@ PROJECT_LEAD, LEGEND_LEAD, SECTION_TAIL = "项目名称：", "说明：", "技�
 
 
 def template_printable(template: Template) -> Printable:
-    goods = [
+    goods: list[list[Text]] = [
         [number, each.name, with_blanks(each.quantity or BLANK), each.unit]
         for number, each in enumerate(template.equipment, 1)
     ]
@@ -31,7 +31,7 @@ def template_printable(template: Template) -> Printable:
         for category, lines in sections:
             if len(sections) > 1:
                 blocks.append(Heading(category or "一般要求", 2))
-            rows = [
+            rows: list[list[Text]] = [
                 [number, with_blanks(line.name), with_blanks(line.requirement or BLANK), line.marker, line.proof]
                 for number, line in lines
             ]
@@ -49,7 +49,7 @@ def response_printable(template: Template) -> Printable:
         )
     ]
     for equipment in specified(template):
-        rows = [
+        rows: list[list[Text]] = [
             [number, with_blanks(line.name), with_blanks(line.requirement or BLANK), line.marker, "", "", line.proof]
             for number, line in equipment.numbered()
         ]
