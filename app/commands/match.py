@@ -1,12 +1,17 @@
 """`fanben match`"""
 
+import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from app.commands import FailedRow, Row, save_output
 from engine.errors import FanbenError
 from engine.progress import Progress
+
+if TYPE_CHECKING:
+    from engine.matching.subject import Subject
 
 COLUMNS = {"a": "甲", "b": "乙", "score": "得分", "message": "说明"}
 _EXCERPT = 24
@@ -21,6 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     mode.add_argument("--changes", action="store_true", help="另外列出修改、新增和删除的参数")
     mode.add_argument("--bids", action="store_true", help="两两比对投标文件；得分是自有文字的雷同比例")
     parser.add_argument("--tender", type=Path, metavar="FILE", help="用 --bids 时，引自这份招标文件的文字不算雷同")
+    parser.add_argument("--no-ocr", dest="ocr", action="store_false", help="不识别扫描页")
     parser.add_argument("--model", type=Path, metavar="DIR", help="用自己的数据微调过的模型")
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="把对照或雷同报告导出为 .docx、.pdf 或 .xlsx")
 
@@ -53,15 +59,15 @@ def _pairs(arguments: Namespace, progress: Progress) -> Iterator[Row]:
             yield FailedRow(row, score=None, same=None, message=message)
 
 
-def _two_documents(arguments: Namespace, progress: Progress) -> Iterator[Row | FanbenError]:
+def _two_documents(arguments: Namespace, progress: Progress) -> Iterator[Row]:
     from engine.matching.alignment import KIND_NAMES
     from engine.matching.comparison import compare, compare_items, judge_documents
     from engine.matching.concepts import shared_concepts
+    from engine.matching.loading import load_subjects
     from engine.matching.model import Matcher
-    from engine.matching.subject import from_file
 
     matcher = Matcher(arguments.model)
-    first, second = (from_file(path, progress) for path in arguments.files)
+    first, second = load_subjects(None, arguments.files, progress, ocr=arguments.ocr)
     verdict, graph = judge_documents(matcher, first, second)
     concepts = shared_concepts(graph)
     yield {
@@ -73,11 +79,11 @@ def _two_documents(arguments: Namespace, progress: Progress) -> Iterator[Row | F
         "message": f"{verdict.name}。共同概念：{'、'.join(concepts) or '无'}",
     }
     for change in compare_items(first, second, progress)[1] if arguments.changes else []:
-        row = {"item": change.item, "name": change.name, "change": change.kind}
+        row: Row = {"item": change.item, "name": change.name, "change": change.kind}
         for side, stated in (("a", change.before), ("b", change.after)):
             row |= {side: stated and stated.shown, f"{side}_place": stated and stated.line.place}
         yield row | {"message": f"{KIND_NAMES[change.kind]}：{change.item} {change.name}"}
-    yield from (FanbenError(subject.caveat) for subject in (first, second) if subject.caveat)
+    _warn_of_unread_pages([first, second])
     if arguments.output:
         from engine.matching.report import comparison_report
 
@@ -86,10 +92,11 @@ def _two_documents(arguments: Namespace, progress: Progress) -> Iterator[Row | F
 
 def _bids(arguments: Namespace, progress: Progress) -> Iterator[Row | FanbenError]:
     from engine.matching.bid_files import compare_bid_files
+    from engine.matching.loading import load_subjects
     from engine.matching.report import bids_report
-    from engine.matching.subject import from_file
 
-    result = compare_bid_files(arguments.files, arguments.tender and from_file(arguments.tender, progress), progress)
+    tender = arguments.tender and load_subjects(None, [arguments.tender], progress, ocr=arguments.ocr)[0]
+    result = compare_bid_files(arguments.files, tender, progress, ocr=arguments.ocr)
     quoting = f"已除去引自“{result.tender.name}”的文字" if result.tender else "未指定招标文件，引用它的文字也计算在内"
     for pair in result.pairs:
         yield {
@@ -108,6 +115,13 @@ def _bids(arguments: Namespace, progress: Progress) -> Iterator[Row | FanbenErro
             ],
             "message": f"{len(pair.passages)} 处雷同，仅供人工判断；{quoting}",
         }
-    yield from map(FanbenError, result.omissions)
+    yield from map(FanbenError, result.skipped)
+    _warn_of_unread_pages([*result.bids, result.tender])
     if arguments.output:
         save_output(bids_report(result), arguments.output)
+
+
+def _warn_of_unread_pages(subjects: "list[Subject | None]") -> None:
+    for subject in subjects:
+        if subject and subject.caveat:
+            print(subject.caveat, file=sys.stderr)

@@ -23,6 +23,7 @@ _MOVED_LENGTH = 8
 _COMPARED_LENGTH = 2000
 _NUMBERING = re.compile(r"^(?:\(\d{1,3}\)|\d{1,3}(?:\.\d{1,3})*(?:[、)]|\.(?!\d)))(?=.)")
 _NARROW = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
+_LEADER = re.compile(r"\.{4,}")  # in a table of contents
 _TOKEN = re.compile(r"\d+(?:\.\d+)?|[A-Za-z]+|\S")
 
 
@@ -34,7 +35,7 @@ class Link(NamedTuple):
 
 def wording(text: str) -> str:
     """What must be equal for two passages to be the same: not width, spacing, numbering or closing punctuation."""
-    bare = "".join(_narrow(text).split())
+    bare = _LEADER.sub("", "".join(_narrow(text).split()))
     return _NUMBERING.sub("", bare).rstrip(";。,.") or bare
 
 

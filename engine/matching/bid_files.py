@@ -7,7 +7,8 @@ from pathlib import Path
 from engine.errors import FanbenError
 from engine.importing.scan import Unreadable, shown, walk
 from engine.matching.copying import BidComparison, compare_bids
-from engine.matching.subject import Subject, from_file
+from engine.matching.loading import read_files
+from engine.matching.subject import Subject
 from engine.progress import Progress, no_progress
 from engine.reading import is_office_lock_file
 from engine.resources import lexicon
@@ -15,7 +16,9 @@ from engine.resources import lexicon
 MAX_BIDS = 100
 
 
-def compare_bid_files(paths: list[Path], tender: Subject | None, progress: Progress = no_progress) -> BidComparison:
+def compare_bid_files(
+    paths: list[Path], tender: Subject | None, progress: Progress = no_progress, *, ocr: bool = True
+) -> BidComparison:
     """A file that cannot be read is named in the result, and the others are still compared."""
     found = list(dict.fromkeys(each for path in paths for each in walk(path.absolute())))
     skipped = [f"“{each.file}”：{each.message}" for each in found if isinstance(each, Unreadable)]
@@ -24,13 +27,11 @@ def compare_bid_files(paths: list[Path], tender: Subject | None, progress: Progr
         raise FanbenError(f"一次最多比对 {MAX_BIDS} 份投标文件，这里有 {len(files)} 份。请按标段分开比对。")
     root = os.path.commonpath([file.parent for file in files]) if files else ""
     bids = []
-    for done, file in enumerate(files):
-        name = shown(file.relative_to(root))  # Bidders' folders often hold files of one name.
-        try:
-            subject = from_file(file, lambda *_, done=done, name=name: progress(done, len(files), f"正在读取 {name}"))
-            bids.append(replace(subject, name=name))
-        except FanbenError as error:
-            skipped.append(f"未比对：{error}")
+    for file, subject in read_files(files, progress, ocr=ocr).items():
+        if isinstance(subject, FanbenError):
+            skipped.append(f"未比对{subject}")
+        else:  # Bidders' folders often hold files of one name.
+            bids.append(replace(subject, name=shown(file.relative_to(root))))
     tender = tender or _tender_among(bids)
     if tender:
         bids = [

@@ -1,10 +1,12 @@
 """Which items two documents both buy, and which of their parameters were changed, added or removed."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -73,10 +75,12 @@ def pair_items(first: list[Item], second: list[Item]) -> list[tuple[Item | None,
     first_names, second_names = ([fold(item.name) for item in items] for items in (first, second))
     names = cdist(first_names, second_names, scorer=Indel.normalized_similarity)
     contents = _content_vectors(first) @ _content_vectors(second).T
-    scores = np.round(names + contents, 4)
+    # A tender may list one item many times, once for each room: the second here goes with the second there.
+    in_turn = (names == 1) & np.equal.outer(_turns(first_names), _turns(second_names))
+    scores = np.round(names + contents + 0.02 * in_turn, 4)
     pairable = (names == 1) | (contents >= _RENAMED) | (names >= _RELATED_NAME) & (contents >= _RELATED_CONTENT)
     types = cache(TypeName)
-    for i in np.flatnonzero(~pairable.any(axis=1)):
+    for i in np.flatnonzero(~pairable.any(axis=1)).tolist():
         for j in np.argsort(-scores[i])[:_TRIED_NAMES]:
             one, other = first[i].name, second[j].name
             pairable[i, j] = max(types(one).relation(other), types(other).relation(one)) >= Relation.VARIANT
@@ -85,13 +89,20 @@ def pair_items(first: list[Item], second: list[Item]) -> list[tuple[Item | None,
     unpaired = dict(enumerate(second))
     for offer in np.argsort(-scores[rows, columns], kind="stable"):
         i, j = int(rows[offer]), int(columns[offer])
-        if i not in partners and unpaired.pop(j, None):
+        if i not in partners and j in unpaired:
+            del unpaired[j]
             partners[i] = j
     return [
         *((first[i], second[j]) for i, j in sorted(partners.items())),
         *((item, None) for i, item in enumerate(first) if i not in partners),
         *((None, item) for item in unpaired.values()),
     ]
+
+
+def _turns(names: list[str]) -> list[int]:
+    """How often each name has stood before."""
+    counters: dict[str, Iterator[int]] = defaultdict(count)
+    return [next(counters[name]) for name in names]
 
 
 def _content_vectors(items: list[Item]) -> np.ndarray:
@@ -108,7 +119,7 @@ def whole_item(item: Item) -> Stated:
     return Stated(summary, replace(item.clauses[0], marker="", components=[]))
 
 
-def parameter_changes(item: str, first: list[Clause], second: list[Clause], links: list[Link]) -> Iterator[Change]:
+def parameter_changes(item: str, first: list[Clause], second: list[Clause], links: list[Link]) -> list[Change]:
     """The changes within one item, given how its clauses line up."""
     before: list[Stated] = []
     after: list[Stated] = []
@@ -125,9 +136,25 @@ def parameter_changes(item: str, first: list[Clause], second: list[Clause], link
     ]
     taken = set(partners.values())
     changes += [(new.link, Change(item, None, new)) for j, new in enumerate(after) if j not in taken]
-    for _, change in sorted(changes, key=lambda placed: placed[0]):
-        if not (change.before and change.after and _same_requirement(change.before, change.after)):
-            yield change
+    changes = [(row, c) for row, c in changes if not (c.before and c.after and _same_requirement(c.before, c.after))]
+    explained = {side.link for _, change in changes for side in (change.before, change.after) if side}
+    for row, (i, j, _) in enumerate(links):
+        if (
+            i is not None
+            and j is not None
+            and row not in explained
+            and _loose_numbers(first[i]) != _loose_numbers(second[j])
+        ):
+            changes.append((row, Change(item, *(Stated(Parameter(c.text), c) for c in (first[i], second[j])))))
+    return [change for _, change in sorted(changes, key=lambda placed: placed[0])]
+
+
+def _loose_numbers(clause: Clause) -> list[str]:
+    """Those outside its quantities, such as a steel grade or a standard's year. Their change must not go unlisted."""
+    text = clause.text
+    for parameter in clause.parameters:
+        text = text.replace(parameter.value, " ", bool(parameter.numbers))
+    return re.findall(r"\d+", wording(text))
 
 
 def _pair_parameters(before: list[Stated], after: list[Stated]) -> dict[int, int]:

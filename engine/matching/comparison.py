@@ -81,7 +81,7 @@ def compare_items(first: Subject, second: Subject, progress: Progress) -> tuple[
             changes += parameter_changes(name, old.clauses, new.clauses, links)
         else:
             changes.append(Change(name, whole_item(old) if old else None, whole_item(new) if new else None))
-    return clause_rows, changes
+    return clause_rows, sorted(changes, key=lambda change: change.kind != "changed")
 
 
 def _passages(paragraph: Line) -> list[Line]:

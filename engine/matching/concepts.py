@@ -81,4 +81,5 @@ def _sentences(graph: ConceptGraph, side: Side, concept: int, sources: list[Line
     order = sorted(np.flatnonzero(mentions).tolist(), key=lambda i: side.sentence_concepts[i] != concept)
     counts = np.bincount(side.columns[profile.token_terms[mentions[profile.token_sentences]]], minlength=len(graph.idf))
     lines = [sources[profile.sources[i]]._replace(text=profile.sentences[i]) for i in order]
+    lines.sort(key=lambda line: line.paragraph is None)  # The list of goods stands nowhere in the document.
     return lines, counts[None].astype(np.float32)

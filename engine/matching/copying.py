@@ -43,13 +43,10 @@ class BidComparison:
     skipped: list[str]  # a message for each file that could not be compared
 
     @property
-    def omissions(self) -> list[str]:
-        return [*self.skipped, *(subject.caveat for subject in (*self.bids, self.tender) if subject and subject.caveat)]
-
-    @property
     def caveats(self) -> list[str]:
         no_tender = [] if self.tender else ["未指定招标文件，各家照抄招标文件的文字也会算作雷同。"]
-        return [*no_tender, *self.omissions]
+        unread = [subject.caveat for subject in (*self.bids, self.tender) if subject and subject.caveat]
+        return [*no_tender, *self.skipped, *unread]
 
 
 class _Text:
@@ -135,15 +132,18 @@ def _shared(
     share = min(1.0, min(lengths) / max(1, min(int(text.own.sum()) for text in texts)))
     ids, first_places = np.unique(found[1].ids, return_index=True)
     counterparts = found[1].starts[first_places[np.searchsorted(ids, found[0].ids)]]
-    passages = {}
+    passages = []
     for members, start, end in _passages(found[0].starts):
         # Some of its runs may stand elsewhere in the other bid too, so go by where most of them are.
         there = np.sort(counterparts[members])
         there = there[np.abs(there - there[len(there) // 2]) <= end - start]
         first, second = texts[0].excerpt(start, end), texts[1].excerpt(there[0], there[-1] + _RUN)
         usual_holders = np.sort(holders[found[0].ids[members]])[(members.stop - members.start) // 2]
-        passages[first.text] = CopiedPassage(first, second, end - start, int(usual_holders))
-    return share, sorted(passages.values(), key=lambda passage: (passage.holders, -passage.length))
+        passages.append(CopiedPassage(first, second, end - start, int(usual_holders)))
+    once: dict[str, CopiedPassage] = {}  # A bid may repeat one passage for each of its items.
+    for passage in sorted(passages, key=lambda passage: (passage.holders, -passage.length)):
+        once.setdefault(passage.second.text, passage)
+    return share, list(once.values())
 
 
 def _passages(starts: np.ndarray) -> Iterable[tuple[slice, int, int]]:

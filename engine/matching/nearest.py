@@ -36,13 +36,18 @@ class Neighbour:
 
 
 def nearest_documents(
-    library: Library, matcher: Matcher, subject: Subject, progress: Progress = no_progress
+    library: Library,
+    matcher: Matcher,
+    subject: Subject,
+    progress: Progress = no_progress,
+    *,
+    leave_out: int | None = None,
 ) -> list[Neighbour]:
-    """Best first. A document of the library is not its own neighbour."""
+    """Best first. `leave_out` is a document's id."""
     lines = subject.specification
     wanted = matcher.profile(lines, f"“{subject.name}”")
     wanted_sentences = _sentences(wanted)
-    candidates = [i for i in similarity.candidates(library, lines, _CANDIDATES, progress) if i != subject.document_id]
+    candidates = [i for i in similarity.candidates(library, lines, _CANDIDATES, progress) if i != leave_out]
     if not candidates:
         raise FanbenError("资料库中还没有可以比对的其他文档。请先导入招标文件。")
     found: list[tuple[StoredDocument, float, list[str]]] = []
@@ -58,7 +63,8 @@ def nearest_documents(
 
     verdicts = list(matcher.judge(graphs()))
     neighbours = [
-        Neighbour(document, verdict, *rest) for (document, *rest), verdict in zip(found, verdicts, strict=True)
+        Neighbour(document, verdict, overlap, concepts)
+        for (document, overlap, concepts), verdict in zip(found, verdicts, strict=True)
     ]
     neighbours.sort(key=lambda each: (-each.verdict.score, each.document.name != subject.name, -each.overlap))
     return neighbours[:NEAREST]

@@ -11,7 +11,7 @@ from engine.errors import FanbenError
 from engine.library import projects, saved
 from engine.library.database import Library
 from engine.library.documents import StoredDocument
-from engine.matching.subject import Subject, from_library
+from engine.matching.subject import Subject
 from engine.progress import Progress, no_progress
 from engine.resources import lexicon
 from engine.text import any_of, fold
@@ -56,7 +56,8 @@ def list_projects(library: Library) -> list[Project]:
 
 def describe_revisions(library: Library, project: Project, progress: Progress = no_progress) -> list[str]:
     """For each of the project's documents, what it changed from the tender before it."""
-    from engine.matching.comparison import compare_items, tally  # Loads numpy, which listing projects never needs.
+    from engine.matching.comparison import compare_items, tally  # Late, so that the page opens quickly.
+    from engine.matching.loading import from_library
 
     notes = []
     earlier: Subject | None = None

@@ -48,3 +48,11 @@ def test_similar_ranks_the_library_without_importing(fanben, library, tmp_path):
     assert (status, [row["file"] for row in rows]) == (0, ["洗碗机.docx", "交换机.docx"])
     assert rows[0]["score"] > 0.5 > rows[1]["score"]
     assert len(library.read("SELECT id FROM documents")) == 2
+
+
+def test_an_imported_file_finds_itself_first(fanben, library, tmp_path):
+    add_tender(library, "修订.docx", {"洗碗机": DISHWASHER[1:]})
+    file = write_specification(tmp_path / "洗碗机.txt", "洗碗机", DISHWASHER)
+    fanben("import", file)
+    _, rows, _ = fanben("similar", file)
+    assert (rows[0]["name"], rows[0]["score"], rows[1]["name"]) == ("洗碗机.txt", 1, "修订.docx")

@@ -12,9 +12,9 @@ from engine.library.rows import CLAUSE_COLUMNS
 from engine.matching.alignment import align
 from engine.matching.comparison import compare
 from engine.matching.copying import compare_bids
+from engine.matching.loading import load_subjects
 from engine.matching.model import Matcher
 from engine.matching.nearest import nearest_documents
-from engine.matching.subject import from_file
 from tests.benchmarks.harness import Timing, command, in_window, open_window, timed
 from tests.support import drop
 
@@ -59,7 +59,7 @@ def two_documents(documents, kitchens, scratch):
         for size, files in cases.items():
             yield Timing("match", size, "command", command(scratch / "empty.db", "match", *files)[0], "with reading")
             yield Timing("side by side", size, "window", *in_window(window, lambda files=files: drop(page, *files)))
-    matcher, subjects = Matcher(), [from_file(path) for path in kitchens[:2]]
+    matcher, subjects = Matcher(), load_subjects(None, kitchens[:2])
     for size, times in (("small", 0.1), ("usual", 1), ("ten times", 10)):
         first, second = (scaled(subject, times) for subject in subjects)
         texts = [[line.text for line in subject.paragraphs] for subject in (first, second)]
@@ -99,7 +99,7 @@ def nearest(kitchens, scratch):
         list(import_paths(library, kitchens[1:4], jobs=1))
         for size, count in (("small", 50), ("usual", 500), ("ten times", 5000)):
             grow(library, count)
-            size, subject = f"{size}: {count:,} documents", from_file(wanted)
+            size, subject = f"{size}: {count:,} documents", load_subjects(None, [wanted])[0]
             yield Timing(
                 "similar", size, "engine", timed(lambda s=subject: nearest_documents(library, Matcher(), s))[0]
             )
@@ -139,7 +139,7 @@ _COPY_CLAUSES = [
 
 def bids(kitchens):
     """Tenders stand in for bids: they are as long, and share much text."""
-    tender, *others = (from_file(path) for path in kitchens[:4])
+    tender, *others = load_subjects(None, kitchens[:4])
     for size, count in (("small", 2), ("usual", 5), ("ten times the pairs", 15)):
         seconds, _ = timed(lambda count=count: compare_bids((others * 5)[:count], tender, []))
         yield Timing("bids, all pairs", f"{size}: {count} bids", "engine", seconds, "without reading")

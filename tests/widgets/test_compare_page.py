@@ -5,6 +5,8 @@ from engine.errors import FanbenError
 from tests.engine.matching.specimens import DISHWASHER, SWITCH, write_bids, write_specification
 from tests.support import add_tender, drop, pdf_pages, settle
 from widgets.common.printing import save_printable
+from widgets.common.source import SourceView
+from widgets.compare.choosing import LibraryDialog
 
 REVISED = ["洗涤量：≥240筐/小时", *DISHWASHER[1:]]
 
@@ -92,3 +94,25 @@ def test_a_folder_of_bids_becomes_a_heat_map(page, tmp_path):
     assert (tab.map.currentIndex().data(), tab.passages.rows) == ("0%", [])
     text = printed(page, tmp_path / "雷同.pdf")
     assert "巡捡" in text and "须由人判断" in text
+
+
+def test_documents_are_picked_from_the_library_and_traced_to_their_source(page, library, monkeypatch):
+    add_tender(library, "旧<b>.docx", {"洗碗机": DISHWASHER})
+    newer = add_tender(library, "新.docx", {"洗碗机": REVISED})
+    tab = page.side_by_side
+    page.tabs.setCurrentWidget(tab)
+    for field, typed in zip(tab.fields, ("旧", "新"), strict=True):
+
+        def type_and_accept(dialog, typed=typed):
+            settle(dialog)
+            dialog.search.setText(typed)
+            return True
+
+        monkeypatch.setattr(LibraryDialog, "exec", type_and_accept)
+        field.pick_stored()
+    settle(page)
+    assert (tab.comparison.first.name, tab.comparison.second.name) == ("旧<b>.docx", "新.docx")
+    tab.passages.activated.emit(tab.passages.model().index(0, 4))
+    settle(page)
+    place = page.findChild(SourceView).place
+    assert (place.document_id, place.quote) == (newer.id, REVISED[0])

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QLineEdit, QTableView
 
 from engine.export.printable import Printable
 from engine.matching.report import NOTICE, bids_report
-from engine.matching.subject import Line, load_subject
+from engine.matching.subject import Line
 from engine.progress import Progress
 from widgets.common.controls import EmptyState, button, label, panel, pick_folder, row, splitter, tooltip
 from widgets.common.page import Page
@@ -69,7 +69,9 @@ class BidsTab(Tab):
         self._place = QLineEdit(readOnly=True, placeholderText="尚未选择")
         self._place.setAcceptDrops(False)
         self.tender = DocumentField(page, "招标文件", "引自招标文件的文字不算雷同")
-        self.map = QTableView(selectionMode=QTableView.SelectionMode.SingleSelection, tabKeyNavigation=False)
+        self.map = QTableView()
+        self.map.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.map.setTabKeyNavigation(False)
         self.map.horizontalHeader().setDefaultSectionSize(64)
         self.map.verticalHeader().setDefaultSectionSize(27)
         # The usual fill of a selection would hide the cell's heat.
@@ -96,7 +98,7 @@ class BidsTab(Tab):
                 label(NOTICE, "muted"),
             ),
         )
-        self.tender.chosen.connect(lambda: self._paths and self.accept_files(self._paths))
+        self.tender.chosen.connect(lambda: self.accept_files(self._paths) if self._paths else None)
         self.passages.side_activated.connect(self._open)
 
     def accept_files(self, paths: list[Path]) -> None:
@@ -106,8 +108,10 @@ class BidsTab(Tab):
 
         def work(progress: Progress) -> BidComparison:
             from engine.matching.bid_files import compare_bid_files
+            from engine.matching.loading import load_subjects
 
-            return compare_bid_files(paths, choice and load_subject(self.library, choice.source, progress), progress)
+            tender = load_subjects(self.library, [choice.source], progress)[0] if choice else None
+            return compare_bid_files(paths, tender, progress)
 
         self.start("正在比对", work, self._show)
 

@@ -56,7 +56,7 @@ def pick_stored(page: Page, title: str) -> StoredDocument | None:
 
 
 class DocumentField(QWidget):
-    chosen = Signal()  # by the user
+    chosen = Signal(object)  # the user's Choice
 
     def __init__(self, page: Page, title: str, placeholder: str = "尚未选择") -> None:
         super().__init__()
@@ -85,4 +85,4 @@ class DocumentField(QWidget):
     def _take(self, document: Path | StoredDocument | None) -> None:
         if document:
             self.set_choice(Choice.of(document))
-            self.chosen.emit()
+            self.chosen.emit(self.choice)

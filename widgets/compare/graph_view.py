@@ -63,11 +63,11 @@ class GraphView(QWidget):
 
     def png(self) -> bytes:
         """Dark on white whatever the theme, for paper."""
-        image = QImage(1500, 690, QImage.Format.Format_RGB32)
+        image = QImage(1520, 840, QImage.Format.Format_RGB32)
         image.fill(Qt.GlobalColor.white)
         with QPainter(image) as painter:
-            painter.scale(1.5, 1.5)
-            self._draw(painter, QRectF(0, 0, 1000, 460), QColor("#333333"), None)
+            painter.scale(2, 2)
+            self._draw(painter, QRectF(0, 0, 760, 420), QColor("#333333"), None)
         return png_bytes(image)
 
     def paintEvent(self, event: QPaintEvent) -> None:

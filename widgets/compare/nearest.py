@@ -9,7 +9,6 @@ from PySide6.QtCore import Signal
 
 from engine.export.printable import Printable
 from engine.matching.report import nearest_report
-from engine.matching.subject import load_subject
 from engine.progress import Progress
 from widgets.common.controls import STRETCH, EmptyState, button, label, panel, row
 from widgets.common.page import Page
@@ -50,7 +49,7 @@ class NearestTab(Tab):
             ),
             panel(self.table, row(hint, STRETCH, self.compare_button)),
         )
-        self.field.chosen.connect(lambda: self.search(self.field.choice))
+        self.field.chosen.connect(self.search)
         self.table.row_activated.connect(self._compare)
 
     def accept_files(self, paths: list[Path]) -> None:
@@ -66,11 +65,13 @@ class NearestTab(Tab):
         model = self.page.workspace.chosen_path("matcher")
 
         def work(progress: Progress) -> tuple[list[Neighbour], str]:
+            from engine.matching.loading import load_subjects
             from engine.matching.model import Matcher
             from engine.matching.nearest import nearest_documents
 
-            subject = load_subject(self.library, choice.source, progress)
-            return nearest_documents(self.library, Matcher(model), subject, progress), subject.caveat
+            (subject,) = load_subjects(self.library, [choice.source], progress)
+            itself = choice.source if isinstance(choice.source, int) else None
+            return nearest_documents(self.library, Matcher(model), subject, progress, leave_out=itself), subject.caveat
 
         self.start("正在查找", work, lambda found: self._show(*found))
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QTabWidget
 
 from engine.export.printable import Printable
 from engine.matching.report import comparison_report
-from engine.matching.subject import Line, load_subject
+from engine.matching.subject import Line
 from engine.progress import Progress
 from widgets.common.controls import EmptyState, button, label, panel, row, splitter
 from widgets.common.page import Page
@@ -37,9 +37,12 @@ class SideBySideTab(Tab):
             lambda change: change.before and change.before.line,
             lambda change: change.after and change.after.line,
         )
-        self.scope = QComboBox(minimumWidth=110)
-        self.only_differences = QCheckBox("只看差异", checked=True)
-        self.search = QLineEdit(placeholderText="筛选货物或文字", clearButtonEnabled=True, minimumWidth=170)
+        self.scope = QComboBox()
+        self.scope.setMinimumWidth(110)
+        self.only_differences = QCheckBox("只看差异")
+        self.only_differences.setChecked(True)
+        self.search = QLineEdit(placeholderText="筛选货物或文字", clearButtonEnabled=True)
+        self.search.setMinimumWidth(170)
         self.graph = GraphView()
         self._concept_caption = label(role="heading")
         self.sentences = [
@@ -99,9 +102,10 @@ class SideBySideTab(Tab):
 
         def work(progress: Progress) -> Comparison:
             from engine.matching.comparison import compare
+            from engine.matching.loading import load_subjects
             from engine.matching.model import Matcher
 
-            first, second = (load_subject(self.library, source, progress) for source in sources)
+            first, second = load_subjects(self.library, sources, progress)
             return compare(Matcher(model), first, second, progress)
 
         if len(sources) == 2:

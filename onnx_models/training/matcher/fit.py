@@ -53,7 +53,7 @@ def train(examples: Examples, vocabulary: Vocabulary, weights: Path | None, out:
     checkpoint = out / "checkpoint.pt"
     progress = {"epoch": 0, "loss": float("inf")} | resume(checkpoint, **parts)
     dev_batches = _batches(dev, list(range(len(dev))))
-    for epoch in range(progress["epoch"] + 1, recipe.epochs + 1):
+    for epoch in range(int(progress["epoch"]) + 1, recipe.epochs + 1):
         committee.train()
         for inputs, targets in _batches(training, torch.randperm(len(training)).tolist()):
             optimizer.zero_grad()

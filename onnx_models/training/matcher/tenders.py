@@ -161,6 +161,11 @@ def _styled(item: NamedItem, style: tuple[str, str]) -> str:
     return heading.format(item[0]) + separator.join(item[1])
 
 
+def _brief(item: NamedItem, chance: random.Random) -> NamedItem:
+    name, clauses = item
+    return name, [clause[:30] for clause in chance.sample(clauses, min(len(clauses), chance.randint(0, 3)))]
+
+
 def _tender_pairs(labelled: list[tuple[Tender, Tender, bool]], chance: random.Random) -> Iterator[Pair]:
     """Whole texts too, so that the model learns to see past the boilerplate that the filters leave."""
 
@@ -183,14 +188,15 @@ def _tender_pairs(labelled: list[tuple[Tender, Tender, bool]], chance: random.Ra
             yield Pair(chance.choice(parts[first]), chance.choice(parts[second]), _target(same), "parts of tenders")
         for _ in range(4 * same):
             sides = chance.choice([wholes, (wholes[0], second.specification), (first.specification, wholes[1])])
-            yield Pair(*(_thinned(text, 0.2, chance) for text in sides), SAME, "parts of tenders")
+            yield Pair(_thinned(sides[0], 0.2, chance), _thinned(sides[1], 0.2, chance), SAME, "parts of tenders")
 
 
 def _item_pairs(tenders: list[Tender], chance: random.Random) -> Iterator[Pair]:
     """As many unlike as like, a third of them the likest in wording. Names give the label away, so some have none."""
     items = [(tender.project, item) for tender in tenders for item in tender.items]
     items = list({(project, bare_name(item[0])): (project, item) for project, item in items}.values())
-    like, unlike = [], []
+    like: list[tuple[int, int]] = []
+    unlike: list[tuple[int, int]] = []
     for i, j in combinations(range(len(items)), 2):
         if items[i][0] != items[j][0] and (same := _same_item(items[i][1][0], items[j][1][0])) is not None:
             (like if same else unlike).append((i, j))
@@ -212,6 +218,13 @@ def _item_pairs(tenders: list[Tender], chance: random.Random) -> Iterator[Pair]:
             yield Pair("\n".join(first[1]), "\n".join(second[1]), _target(same), "items without names")
             style = chance.choice(_STYLES)
             yield Pair(_styled(first, style), _styled(second, style), _target(same), "items as typed")
+            style = chance.choice([style for style in _STYLES if "{}" in style[0]])
+            yield Pair(
+                _styled(_brief(first, chance), style),
+                _styled(_brief(second, chance), style),
+                _target(same),
+                "a line or two",
+            )
 
 
 def _mixed_pairs(labelled: list[tuple[Tender, Tender, bool]], chance: random.Random) -> Iterator[Pair]:

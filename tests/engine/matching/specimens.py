@@ -54,7 +54,7 @@ def subject(name, items=None, paragraphs=()):
             clause = Clause(text, written.removesuffix(text), parameters=parse_parameters(text), paragraph=len(lines))
             made[-1].clauses.append(clause)
             lines.append(written)
-    return Subject(name, name, [Line(text, None, index) for index, text in enumerate(lines)], made, [])
+    return Subject(name, [Line(text, None, index) for index, text in enumerate(lines)], made, [])
 
 
 def write_specification(path, item, clauses):

@@ -3,7 +3,7 @@ import pytest
 from engine.errors import FanbenError
 from engine.matching.bid_files import MAX_BIDS, compare_bid_files
 from engine.matching.copying import compare_bids
-from engine.matching.subject import from_file
+from engine.matching.loading import load_subjects
 from tests.engine.matching.specimens import BOILERPLATE, DISHWASHER, OTHER_DISHWASHER, SWITCH, subject, write_bids
 
 
@@ -14,7 +14,7 @@ def by_names(result):
 def test_quotations_from_the_tender_are_discounted(tmp_path):
     tender = write_bids(tmp_path / "投标")
     assert all(pair.share > 0 for pair in compare_bid_files([tmp_path / "投标"], None).pairs)
-    pairs = by_names(compare_bid_files([tmp_path / "投标"], from_file(tender)))
+    pairs = by_names(compare_bid_files([tmp_path / "投标"], *load_subjects(None, [tender])))
     assert pairs[frozenset("甲丙")].share == pairs[frozenset("乙丙")].share == 0
     (passage,) = pairs[frozenset("甲乙")].passages
     assert "巡捡" in passage.first.text and "巡捡" in passage.second.text and "培训" not in passage.first.text
@@ -27,7 +27,15 @@ def test_the_tender_in_the_folder_is_recognised_and_bad_files_are_named(tmp_path
     (folder / "丁公司.docx").write_bytes(b"PK\x03\x04broken")
     result = compare_bid_files([folder], None)
     assert (result.tender.name, len(result.bids)) == ("食堂招标文件.txt", 3)
-    assert len(result.omissions) == 1 and "丁公司.docx" in result.omissions[0]
+    assert len(result.skipped) == 1 and "丁公司.docx" in result.skipped[0]
+
+
+def test_worker_processes_read_what_this_one_would(tmp_path, monkeypatch):
+    write_bids(tmp_path / "投标")
+    (tmp_path / "投标" / "丁公司.txt").touch()
+    here = compare_bid_files([tmp_path / "投标"], None)
+    monkeypatch.setattr("engine.matching.loading._WORTH_A_PROCESS", 0)
+    assert compare_bid_files([tmp_path / "投标"], None) == here
 
 
 def test_line_breaks_and_punctuation_hide_no_copy():

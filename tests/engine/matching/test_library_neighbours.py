@@ -3,10 +3,10 @@ import pytest
 from engine.errors import FanbenError
 from engine.library import projects, similarity
 from engine.library.storing import remove_documents
+from engine.matching.loading import from_library
 from engine.matching.model import Matcher
 from engine.matching.nearest import nearest_documents
 from engine.matching.revisions import describe_revisions, keep_apart, list_projects, split_off
-from engine.matching.subject import from_library
 from tests.engine.matching.specimens import CURTAIN, DISHWASHER, OTHER_DISHWASHER, SWITCH, subject
 from tests.support import add_tender
 
@@ -31,7 +31,7 @@ def test_a_revision_ranks_above_like_goods_and_those_above_the_rest(library):
 def test_a_stored_document_is_not_its_own_neighbour(library):
     only = from_library(library, add_tender(library, "洗碗机", {"洗碗机": DISHWASHER}).id)
     with pytest.raises(FanbenError, match="还没有可以比对的"):
-        nearest(library, only)
+        nearest_documents(library, Matcher(), only, leave_out=only.document_id)
 
 
 def test_the_index_follows_the_library_and_rebuilds_itself(library):

@@ -46,3 +46,16 @@ def test_a_clause_split_in_two_is_no_change():
     assert (
         changes({"交换机": joined}, {"交换机": [*SWITCH, "机身采用全金属外壳，风扇可热插拔更换", "功率：≤50W"]}) == []
     )
+
+
+def test_a_change_to_one_of_twin_items_is_traced_to_that_one():
+    first, second = (subject(name, {"洗碗机": DISHWASHER, "洗碗机 ": DISHWASHER}) for name in "甲乙")
+    del second.items[0].clauses[0]
+    (change,) = compare_items(first, second, no_progress)[1]
+    assert change.before.clause is first.items[0].clauses[0]
+
+
+def test_a_changed_number_outside_any_quantity_is_listed():
+    before, after = ([*SWITCH, f"台面采用{grade}#1.5mm厚不锈钢板"] for grade in (304, 201))
+    ((_, _, old, new),) = changes({"工作台": before}, {"工作台": after})
+    assert "304" in old and "201" in new
