@@ -1,12 +1,17 @@
 """A line as a clause, with the places where it is printed."""
 
+import re
+
 from engine.extraction.lines import Line, Span
 from engine.extraction.model import Clause
 from engine.extraction.parameters import parse_parameters
 from engine.reading.document import Region
 
+_SPACES = re.compile(r"\s{2,}|\t")
+
 
 def make_clause(line: Line, text: str, marker: str, category: str, components: list[str]) -> Clause:
+    text = _SPACES.sub(" ", text)
     regions = [region for span in line.spans for region in _regions(span)]
     indexes = [span.paragraph.index for span in line.spans]
     return Clause(

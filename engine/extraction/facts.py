@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from engine.extraction.model import Fact
 from engine.extraction.titles import bare, closed_up
 from engine.extraction.vocabulary import mentions, pattern, squeeze
-from engine.reading.document import Document, Paragraph
+from engine.reading.document import Document, Paragraph, Table, walk_paragraphs
 
 _LEAD = r"[\d.、（）()一二三四五六七八九十 ]{0,8}"
 _NAME = re.compile(_LEAD + r"(?:采购|招标)?(?:项目|工程)名称(?:[：:]|$)")
@@ -17,14 +18,14 @@ _BUYER = re.compile(
 )
 _BUDGET = re.compile(
     _LEAD
-    + r"(?:本?项目|采购|财政)?(?:总?预算(?:总?金额|限额)?|最高(?:投标)?限价|招标控制价)(?:[（(](万?元)[)）])?(?:[：:为]|$)"
+    + r"(?:本?项目|采购|财政)?(?:总?预算(?:总?金额|限额)?|最高(?:投标)?限价|招标控制价)(?:[（(](?:人民币|单位[：:])?(万?元)[)）])?(?:[：:为]|$)"
 )
 _SIGNED = re.compile(r"(?:投标人|投标单位|供应商|报价单位|响应人)(?:名称)?[：:]\w{2,30}(?:公司|厂)")
 _CODE = re.compile(r"[\w\-—－/.〔〕\[\]【】（）()#]*\d[\w\-—－/.〔〕\[\]【】#]*")
 _ORGANISATION = re.compile(
     r"[\w（）()]{2,40}(?:局|院|校|学|司|心|厅|委|处|所|站|馆|队|厂|团|会|府|室|园|部|行|矿)[)）]?"
 )
-_MONEY = re.compile(r"(\d[\d,，]*(?:\.\d+)?)\s?(万?元)?")
+_MONEY = re.compile(r"(\d[\d,，]*(?:\.\d+)?)\s?(万?元|万)?")
 _FRONT = 900  # paragraphs; later mentions are in blank forms
 _COVER = 15
 
@@ -54,10 +55,10 @@ def buyer(document: Document) -> Fact | None:
 
 
 def budget(document: Document) -> Fact | None:
-    for value, paragraph, label in _values(document, _BUDGET):
+    for value, paragraph, label in chain(_values(document, _BUDGET), _values_below(document, _BUDGET)):
         if not (money := _MONEY.search(value[:50])):
             continue
-        unit = money[2] or ("元" if re.search("[¥￥]", value) else label[1])
+        unit = money[2].removesuffix("元") + "元" if money[2] else ("元" if re.search("[¥￥]", value) else label[1])
         if unit and (money[2] or len(money[1]) > 3):  # A bare 1 after a header is the next row's number.
             return _fact(money[1] + unit, paragraph)
     return None
@@ -83,6 +84,17 @@ def _values(document: Document, label: re.Pattern[str]) -> Iterator[tuple[str, P
         if found := label.match(text := squeeze(paragraph.text[:160])):
             value = text[found.end() :]
             yield (value, paragraph, found) if value else (squeeze(following.text[:160]), following, found)
+
+
+def _values_below(document: Document, label: re.Pattern[str]) -> Iterator[tuple[str, Paragraph, re.Match[str]]]:
+    """What stands under the label in a table of one row, such as a project's basic facts."""
+    for table in document.blocks:
+        if isinstance(table, Table) and len(table.rows) == 2:
+            for header, cell in zip(*table.rows, strict=False):
+                if (found := label.match(squeeze(header.text[:40]))) and (
+                    first := next(walk_paragraphs(cell.blocks), None)
+                ):
+                    yield squeeze(cell.text[:160]), first, found
 
 
 def _fact(value: str, paragraph: Paragraph) -> Fact:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from engine.extraction.lines import Kind, Line
 from engine.extraction.titles import bare
 from engine.extraction.vocabulary import mentions
-from engine.text import fold
+from engine.text import bigrams, fold
 
 
 @dataclass(slots=True)
@@ -37,6 +37,17 @@ class GoodsList:
             return entry
         alike = self._by_bare_name.get(fold(bare(name)), [])
         return alike[0] if len(alike) == 1 and name else None
+
+    def find_similar(self, name: str) -> Entry | None:
+        """The one entry that words the name a little otherwise: 全自动血液细胞分析仪 for 血细胞分析仪."""
+        own, ending = bigrams(bare(name)), bare(name)[-2:]
+        alike = [
+            entry
+            for key, entries in self._by_bare_name.items()
+            if key.endswith(ending) and len(own & (other := bigrams(key))) >= 0.75 * min(len(own), len(other))
+            for entry in entries
+        ]
+        return alike[0] if len(alike) == 1 else None
 
     def find_each(self, names: str) -> list[Entry]:
         """The entries of a cell that names several goods; none unless it is made of them."""

@@ -17,6 +17,7 @@ from engine.extraction.evidence import (
 from engine.extraction.goods import is_parts_list
 from engine.extraction.lines import Kind, Line
 from engine.extraction.model import Item
+from engine.extraction.numbering import Style
 from engine.extraction.sentences import (
     is_about_dealings,
     is_about_parties,
@@ -45,7 +46,7 @@ class Place:
     marker: str = ""
     lists_parts: bool = False
     among_goods: bool = False  # the headings beside this one name goods
-    alone: bool = False  # nothing stands beside this line
+    alone: bool = False  # the first line of its list, and the only one with lines under it
 
 
 class Walker:
@@ -53,44 +54,53 @@ class Walker:
         self._catalogue = catalogue
         self._goods = catalogue.goods
 
-    def walk(self, lines: list[Line], place: Place) -> None:
+    def walk(self, lines: list[Line], place: Place) -> tuple[Item, ...]:
+        """Gives the goods that a line such as 设备名称：离心泵 left in force."""
         dealings = are_dealings(lines) and not (place.in_row and len(lines) < 3)
-        place = replace(place, among_goods=are_named_goods(lines), alone=len(lines) == 1)
+        alone = bool(lines) and not any(line.children for line in lines[1:])
+        place = replace(place, among_goods=are_named_goods(lines), alone=alone and bool(lines[0].children))
         for line in lines:
-            if line.kind is Kind.TABLE:
-                if not (line.repeats and self._catalogue.items()):
-                    self.walk(
-                        line.children,
-                        replace(place, reading=place.reading or line.technical, in_technical_table=line.technical),
-                    )
-                continue
             title = read_title(line.text)
-            if title and title.declares and not line.children:
-                place = self._enter_goods(line, title, replace(place, items=(), components=()))
-            elif line.children and (
-                line.is_name or line.kind is Kind.LABEL or (title and not _states_figure(line, title))
-            ):
+            if line.kind is Kind.TABLE:
+                place = self._read_table(line, place)
+            elif title and title.declares and not line.children:
+                place = self._enter_goods(line, title, replace(place, reading=True, items=(), components=()))
+            elif _is_heading(line, title):
                 self._enter(line, title or Title(line.text, line.text, Scope.NEUTRAL), place)
             else:
                 self._read_statement(line, title, place, dealings)
+        return place.items
+
+    def _read_table(self, table: Line, place: Place) -> Place:
+        if table.repeats and not self._catalogue.is_empty:
+            return place
+        inside = replace(place, reading=place.reading or table.technical, in_technical_table=table.technical)
+        items = self.walk(table.children, inside)
+        return place if items is place.items else replace(place, items=items, components=())
 
     def _enter(self, line: Line, title: Title, place: Place) -> None:
         if self._is_goods(line, title, place):
             place = self._enter_goods(line, title, replace(place, reading=self._opens(line, title, place)))
         elif not _is_outside(line, title, place):
             reading = place.reading or title.scope is Scope.TECHNICAL
-            place = replace(place, reading=reading, category=title.text, marker=_inherited(line, place))
+            place = replace(place, reading=reading, category=_category(title, place), marker=_inherited(line, place))
         elif title.scope is Scope.PROCEDURAL:
             return
         else:
-            place = replace(place, reading=are_parameters(line.children))
+            place = replace(
+                place,
+                reading=are_parameters(
+                    [child for child in line.children if child.kind is Kind.TABLE or not child.children]
+                ),
+            )
         self.walk(line.children, replace(place, lists_parts=place.lists_parts or is_parts_list(title.text)))
 
     def _opens(self, line: Line, title: Title, place: Place) -> bool:
         """Whether what stands under a name of goods is read, even among the sections that are not."""
         if line.is_name:
             return place.reading or place.in_technical_table or describe_goods(line.children)
-        is_bought = title.declares or bool(title.quantity) or self._goods.find(title.name) is not None
+        is_lot = line.number is not None and line.number.style is Style.LOT
+        is_bought = is_lot or title.declares or bool(title.quantity) or self._goods.find(title.name) is not None
         return place.reading or is_bought or title.scope is Scope.TECHNICAL or are_parameters(line.children)
 
     def _is_goods(self, line: Line, title: Title, place: Place) -> bool:
@@ -147,11 +157,11 @@ class Walker:
         )
 
     def _is_same(self, name: str, current: Item, line: Line, place: Place) -> bool:
-        if line.kind is Kind.GOODS and (entry := self._goods.find(name)) and entry.repeats:
+        if line.is_name and (entry := self._goods.find(name)) and entry.repeats:
             return False
         if self._catalogue.is_short_for(name, place.components[-1] if place.components else current.name):
             return True
-        if place.alone and not line.is_name and not place.category and bare(name)[-2:] == bare(current.name)[-2:]:
+        if place.alone and not line.is_name and not place.components and bare(name)[-2:] == bare(current.name)[-2:]:
             return True
         return not place.items and not line.is_name and self._catalogue.is_short_for(current.name, name)
 
@@ -216,6 +226,12 @@ class Walker:
         return [(item, list(components)) for item in place.items or (self._catalogue.default,)]
 
 
+def _is_heading(line: Line, title: Title | None) -> bool:
+    if not line.children:
+        return False
+    return line.is_name or line.kind is Kind.LABEL or (title is not None and not _is_clause_with_more(line, title))
+
+
 def _is_outside(line: Line, title: Title, place: Place) -> bool:
     """Whether a heading leads away from the requirements."""
     if title.scope not in (Scope.ASIDE, Scope.PROCEDURAL):
@@ -232,6 +248,13 @@ def _is_group(line: Line, name: str) -> bool:
     return are_goods(line.children) or (not line.is_name and line.number is None and are_sections(line.children))
 
 
+def _category(title: Title, place: Place) -> str:
+    """A bare 技术参数 says less than the heading above it."""
+    outer = read_title(place.category)
+    is_bare = not title.name and title.scope is Scope.TECHNICAL and not is_parts_list(title.text)
+    return place.category if is_bare and outer and outer.name and outer.scope is Scope.NEUTRAL else title.text
+
+
 def _inherited(line: Line, place: Place) -> str:
     """A marker on a heading stands for its clauses, unless they are marked one by one."""
     if line.marker and not any(child.marker for child in line.children):
@@ -239,20 +262,25 @@ def _inherited(line: Line, place: Place) -> str:
     return place.marker
 
 
-def _states_figure(line: Line, title: Title) -> bool:
-    """壁厚3mm is a clause, even with lines under it."""
-    is_heading = title.is_topic or names_goods(title.name) or line.text.endswith(("：", ":")) or line.stands_out
-    return (
-        not is_heading
-        and any(character.isdigit() for character in bare(title.text)[1:])
-        and not line.children[0].number
-    )
+def _is_clause_with_more(line: Line, title: Title) -> bool:
+    """壁厚3mm is a clause, even with unnumbered lines after it."""
+    if (
+        title.is_topic
+        or title.declares
+        or line.text.endswith(("：", ":"))
+        or line.stands_out
+        or line.children[0].number
+    ):
+        return False
+    return not names_goods(title.name) and (len(bare(title.text)) > 14 or is_measured(title.text))
 
 
 def _is_empty_heading(line: Line, title: Title) -> bool:
     if title.quantity:
         return False
-    if line.text.endswith(("：", ":", "】")) or not title.name:
+    if line.text.endswith(("：", ":", "】")) or not title.name or (line.number and line.number.style <= Style.LOT):
+        return True
+    if title.scope is Scope.PROCEDURAL or (title.scope is Scope.TECHNICAL and title.name != title.text):
         return True
     if any(character.isdigit() for character in title.text):
         return False

@@ -125,7 +125,9 @@ def _take_lead(line: Line, number: Number | None, marker: str, end: int) -> None
             number = None  # 采购包1： says which lot an answer is for, and heads nothing.
         elif end == len(line.text):
             end = 0
-    if number and (again := readings(line.text[end : end + 24])[0]).weight >= 3:  # typed after an automatic number
+    if (
+        number and end and (again := readings(line.text[end : end + 24])[0]).weight >= 3
+    ):  # typed after an automatic number
         marker, end = marker or again.marker, end + again.end
     if named := _MARKED_VALUE.match(line.text, end):
         marker = marker or named[1]

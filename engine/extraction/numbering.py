@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from enum import IntEnum, auto
 from typing import NamedTuple
 
@@ -70,7 +70,8 @@ _DOTTED = re.compile(r"[0-9０-９]{1,4}(?:[.．][0-9０-９]{1,4}){0,7}")
 _DELIMITER = re.compile(r"\s?(?:、|[.．](?![.．])|[)）]|[，,:：](?!\s?\d))")
 _UNIT = re.compile(
     r"\s?(?:[%‰℃°×*~～/±+\-–—\d]|(?:[kKmMcGTμ]?(?:[mgWwVAL]|Hz|HZ|Pa|B|VA)|[GTKPhst]|kg|KG|MM|min|x)(?![A-Za-z型级])"
-    r"|英?寸|[毫厘]?米|[个台套只路口倍吨升克年月芯万核位匹张件根块组种度秒]|公斤|小时|分钟|千[克瓦])"
+    r"|英?寸|[毫厘]?米|[个台套只路口倍吨升克年月芯万核位匹张件根块组种度秒](?![面式体板管装件径盘片心由力置类据性织成降温])"
+    r"|公斤|小时|分钟|千[克瓦])"
 )
 _LOOK_AHEAD = 4
 
@@ -131,7 +132,7 @@ def _numbers(text: str, start: int) -> list[tuple[Number, int, float]]:
             (
                 Number(Style.ARABIC, values[:kept]),
                 start + len(".".join(parts[:kept])) + 1,
-                0.25 if cannot_be_whole and 0 < values[0] < 200 else -0.75,
+                0.25 if cannot_be_whole and 0 < values[0] < 200 else -0.7,
             )
         )
     if len(values) > 1 and len(parts[-1]) > 2:  # 1.2304不锈钢 is 1.2 and 304
@@ -146,26 +147,19 @@ def read_leads(texts: Sequence[str]) -> list[Lead]:
     options = [readings(text) for text in texts]
     numbered = [index for index, leads in enumerate(options) if len(leads) > 1]
     chosen = [leads[-1] for leads in options]
-    expected: dict[tuple[Style, int], set[Number]] = {}
-    current: dict[tuple[Style, int], Number] = {}
+    latest: dict[tuple[Style, int], Number] = {}  # by style and depth
     for place, index in enumerate(numbered):
         leads = options[index]
         best = leads[0]
         if len(leads) > 2 or best.weight < 1:
             coming = {lead.number for i in numbered[place + 1 : place + 1 + _LOOK_AHEAD] for lead in options[i]}
-            wanted = set().union(*expected.values())
-            coming -= {number.shifted(1) for number in current.values()} if len(leads) > 2 else set()
-            best = max(reversed(leads), key=lambda lead: _fit(lead, wanted, coming))
+            best = max(leads, key=lambda lead: _fit(lead, latest.values(), coming))
         chosen[index] = best
-        if best.number:
-            style, values = best.number
-            for depth in range(len(values) + 1, 9):
-                expected.pop((style, depth), None)
-                current.pop((style, depth), None)
-            current[style, len(values)] = best.number
-            for followers in expected.values():
-                followers.discard(best.number)
-            expected[style, len(values)] = _followers(best.number)
+        if number := best.number:
+            latest = {
+                key: other for key, other in latest.items() if key[0] is not number.style or key[1] < len(number.values)
+            }
+            latest[number.style, len(number.values)] = number
     return chosen
 
 
@@ -177,10 +171,13 @@ def _followers(number: Number) -> set[Number]:
     return followers
 
 
-def _fit(lead: Lead, wanted: set[Number], coming: set[Number | None]) -> float:
-    if lead.number is None:
-        return 0
-    leads_on = lead.number.shifted(1) in coming or Number(lead.number.style, (*lead.number.values, 1)) in coming
-    starts = lead.number.values[-1] == 1
-    is_telling = len(lead.number.values) > 1 and not starts  # A figure is seldom 2.4 just after clause 2.3.
-    return lead.weight + (lead.number in wanted) * (3 if is_telling else 2) + leads_on * (1.75 if starts else 1)
+def _fit(lead: Lead, latest: Collection[Number], coming: set[Number | None]) -> float:
+    if (number := lead.number) is None:
+        return 0.01
+    style, values = number
+    is_past = any(other.style is style and other.values[: len(values)] == values for other in latest)
+    follows = not is_past and any(number in _followers(other) for other in latest)
+    leads_on = number.shifted(1) in coming or Number(style, (*values, 1)) in coming
+    starts = values[-1] == 1
+    is_telling = len(values) > 1 and not starts  # A figure is seldom 2.4 just after clause 2.3.
+    return lead.weight + follows * (3 if is_telling else 2) + leads_on * (1.75 if starts and not is_past else 1)

@@ -58,14 +58,33 @@ def _numbered_depth(stack: list[Line], line: Line, number: Number) -> int:
         return _dotted_depth(stack, kin, line, number)
     peers = [(depth, other.values[0]) for depth, other in kin if len(other.values) == 1]
     value = number.values[0]
-    if before := [depth for depth, other in peers if other == value - 1]:
-        alike = [depth for depth in before if _is_alike(stack[depth], line)]
-        return (alike or before)[-1]
+    before = [depth for depth, other in peers if other == value - 1]
+    if alike := [depth for depth in before if _is_alike(stack[depth], line)]:
+        return alike[-1]
+    if (
+        stack
+        and _awaits_list(stack[-1])
+        and not _is_heading(line)
+        and not any(depth == len(stack) - 1 and 0 < value - other < 4 for depth, other in peers)
+    ):
+        return len(stack)  # Its numbering runs on from some earlier list.
+    if before:
+        return before[-1]
     if dotted := [depth for depth, other in kin if len(other.values) > 1 and other.values[0] == value - 1]:
         return dotted[0]
     if value > 1 and peers:
         return min(reversed(peers), key=lambda peer: abs(value - 1 - peer[1]))[0]
     return _first_depth(stack, line, number)
+
+
+def _awaits_list(line: Line) -> bool:
+    title = read_title(line.text)
+    return (
+        line.kind is Kind.TEXT
+        and not line.children
+        and title is not None
+        and (title.is_topic or names_goods(title.name))
+    )
 
 
 def _is_alike(first: Line, second: Line) -> bool:

@@ -9,23 +9,32 @@ _START = re.compile(
     r"(?<![\d.、．★▲(（第表图-])(?:[★▲]|(?<=[\s；;。])\*)?\s?(?:[（(]?\d{1,3}[.．、)）]|[①-⑳]|(?<![A-Za-z])[a-z][.)）])"
     r"|(?<=[\s；;。])[★▲](?![”\"号项条的])"
 )
+_GAP = re.compile(r"(?<=[^\s：:，,])\s{3,60}(?=[\u4e00-\u9fff][^\s：:，。]{1,11}[：:])")
 _PAUSES = " \u3000\xa0；;。：:"
 _SHORTEST = 4
 
 
 def cuts(text: str) -> list[int]:
-    """Offsets at which the next number of the paragraph's own list, or a marker, starts another clause."""
+    """Offsets at which another clause starts."""
+    return _numbered(text) or _side_by_side(text)
+
+
+def _numbered(text: str) -> list[int]:
+    """Where the next number of the paragraph's own list stands, or a marker."""
     starts = [found.start() for found in _START.finditer(text, 1)]
     if not starts:
         return []
     first = readings(text)[0]
-    current = first.number
-    if current is None and (opening := _opening(text, starts)):
-        return [
-            opening[0],
-            *_following(text, [start for start in starts if start > opening[0]], opening[1], opening[0]),
-        ]
-    return _following(text, [start for start in starts if start > first.end], current, 0)
+    if first.number is None and (opening := _opening(text, starts)):
+        at, number = opening
+        return [at, *_following(text, [start for start in starts if start > at], number, at)]
+    return _following(text, [start for start in starts if start > first.end], first.number, 0)
+
+
+def _side_by_side(text: str) -> list[int]:
+    """Pairs of name：value that were spaced out into columns."""
+    colon = re.search("[：:]\\s*\\S", text)
+    return [found.end() for found in _GAP.finditer(text, colon.end())] if colon else []
 
 
 def _opening(text: str, starts: list[int]) -> tuple[int, Number] | None:

@@ -7,7 +7,17 @@ from engine.extraction.evidence import statements
 from engine.extraction.goods import GoodsList
 from engine.extraction.lines import Line
 from engine.extraction.numbering import readings
-from engine.extraction.titles import Scope, bare, closed_up, is_collective, names_goods, read_title, without_tail
+from engine.extraction.titles import (
+    Scope,
+    bare,
+    closed_up,
+    is_collective,
+    names_attribute,
+    names_goods,
+    read_title,
+    without_caption,
+    without_tail,
+)
 from engine.extraction.vocabulary import mentions, pattern, phrases
 
 _SCOPE_SENTENCE = re.compile(
@@ -16,35 +26,49 @@ _SCOPE_SENTENCE = re.compile(
 _AFTER_NAME = re.compile(
     r"(?:的?(?:设备)?(?:采购|购置|招标|询价|供货|更新|订货).{0,12}|的.{0,20}|用户需求书|[一1]\s?[批台套])$"
 )
+_DOCUMENT_KIND = re.compile("规范|规格书|协议|任务书|技术要求|技术条件")
+_COVER = 8  # lines
 _LAST_WORD = re.compile(r"(?:招标文件|采购|购置|招标|项目|设备|及安装|工程)$")
 
 
 def find_subject(goods: GoodsList, titled: str, names: list[str], lines: list[Line]) -> str:
     """By the goods list, else the document's title, else the project's or the file's name, else its headings."""
     entries = list(goods.entries.values())
-    if len(entries) == 1 and entries[0].unit != "批" and _is_specific(entries[0].name):
+    if len(entries) == 1 and entries[0].unit != "批" and not entries[0].repeats and _is_specific(entries[0].name):
         return entries[0].name
     if (
         len(entries) > 1
     ):  # A specification's supply list starts with the equipment, and goes on with what comes with it.
         return titled if titled and titled[-2:] in entries[0].name else ""
-    return titled or next(filter(None, map(goods_in, names)), "") or _subject_of_headings(lines)
+    return (
+        titled or _only_declared(lines) or next(filter(None, map(goods_in, names)), "") or _subject_of_headings(lines)
+    )
 
 
 def subject_of_titles(texts: Iterable[str]) -> str:
     """The goods in a title such as 10kV开关柜技术规范书, or in the sentence that gives a specification's scope."""
     previous = ""
-    for text in texts:
+    for place, text in enumerate(texts):
         if scope := _SCOPE_SENTENCE.search(text[:200]):
             if name := goods_in(scope[1]):
                 return name
         elif len(text) < 70 and not ((lead := readings(text)[0]).number and lead.weight > -1):
-            text = closed_up(text)
+            text = closed_up(without_caption(text))
             head = without_tail(text)
-            if mentions("headings.technical_chapter", text[len(head) :]) and (name := goods_in(head or previous)):
-                return name
+            tail = text[len(head) :]
+            if mentions("headings.technical_chapter", tail):
+                sure = place < _COVER and _DOCUMENT_KIND.search(tail) is not None
+                if name := goods_in(head or previous, sure):
+                    return name
             previous = text
     return ""
+
+
+def _only_declared(lines: list[Line]) -> str:
+    texts = [*statements(lines), *(line.text for line in _headings(lines, 3))]
+    titles = (read_title(text) for text in texts if "名称" in text[:6])
+    names = {title.name for title in titles if title and title.declares and _is_specific(title.name)}
+    return names.pop() if len(names) == 1 else ""
 
 
 def _subject_of_headings(lines: list[Line]) -> str:
@@ -69,20 +93,41 @@ def _headings(lines: list[Line], depth: int) -> Iterator[Line]:
             yield from _headings(line.children, depth - 1)
 
 
-def goods_in(title: str) -> str:
-    """The one piece of goods that a title or a project's name ends with, if it does."""
+def goods_in(title: str, sure: bool = False) -> str:
+    """The one piece of goods that a title or a project's name ends with. Unless `sure`, it must sound like goods."""
     title = closed_up(title).strip("《》“”：: ")
     candidates = [title, _AFTER_NAME.sub("", bare(title)), bare(title)]
     for _ in range(3):
         candidates.append(_LAST_WORD.sub("", candidates[-1]))
-    for text in candidates:
-        name = pattern("goods.owners").split(text)[-1].strip("-—_·、 ")
-        if names_goods(name) and read_title(name) and not re.search(".[、等和及]", name) and _is_specific(name):
-            return name
-    return ""
+    names = [_without_owner(text) for text in candidates]
+    if sure and not any(map(names_goods, names)):
+        name = _without_owner(re.sub("(?:采购|招标)$", "", title))
+        return name if _may_be_goods(name) and _is_one(name) else ""
+    return next((name for name in names if names_goods(name) and _is_one(name)), "")
+
+
+def _is_one(name: str) -> bool:
+    return read_title(name) is not None and not re.search(".[、等和及]", name) and _is_specific(name)
+
+
+def _without_owner(text: str) -> str:
+    ends = [found.end() for found in pattern("goods.owners").finditer(text) if found.end() < len(text)]
+    return text[max(ends, default=0) :].strip("-—_·、 ")
+
+
+def _may_be_goods(name: str) -> bool:
+    title = read_title(name)
+    if (
+        not title
+        or title.name != name
+        or title.scope is not Scope.NEUTRAL
+        or not re.search("[\u4e00-\u9fff]{2}$", name)
+    ):
+        return False
+    return not name.endswith(phrases("goods.works") + phrases("goods.owners")) and not names_attribute(name)
 
 
 def _is_specific(name: str) -> bool:
-    if bare(name) in phrases("goods.whole") or name.endswith("站"):
+    if bare(name) in phrases("goods.whole"):
         return False
     return not is_collective(name) or (name.endswith("系统") and len(name) > 3) or name.endswith("开关设备")

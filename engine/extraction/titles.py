@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
 
+from engine.extraction.numbering import readings
 from engine.extraction.sentences import without_brackets
 from engine.extraction.vocabulary import mentions, pattern, phrases, squeeze
 
@@ -34,7 +35,7 @@ _MAX_LENGTH = 32
 _CAPTION = re.compile(r"(?:附?表|附件|附录)\s?[A-Z]?[\d一二三四五六七八九十.\-－]{0,6}(?:[\s：:、]+|(?<=\d))")
 _PRICE = re.compile(r"[\s，,：:]*(?:控制价|预算|最高限价)?(?:金额)?[：:]?\s?\d[\d.,]*\s?万?[元万]$")
 _SENTENCE = re.compile(
-    r"[，,。；;：:≥≤＜＞<>=？]|(?<![响感供反适效对相])应(?![急用变答])|必须|不[得低小少大高超]|[均需须][为有要能]|可以"
+    r"[，,。；;：:≥≤＜＞<>=？]|(?<![响感供反适效对相])应(?![急用变答])|不[得低小少大高超]|[均需须][为有要能]"
 )
 _ASIDE = re.compile(r"[（(][^（()）]*(?:提供|投标|核心产品|进口|[须需应])[^（()）]*[)）]")
 _LEAD_IN = re.compile(
@@ -62,23 +63,30 @@ def read_title(text: str) -> Title | None:
     text = _PRICE.sub("", text.rstrip("：: 。"))
     if text.startswith("【") and text.endswith("】"):
         text = text[1:-1]
-    if (caption := _CAPTION.match(text)) and caption.end() < len(text):
-        text = text[caption.end() :]
+    text = without_caption(text)
     declared = pattern("goods.declarations", r"{}\s?[：:]\s*").match(text)
+    if declared and text.startswith("名称") and not names_goods(text[declared.end() :]):
+        return None
     text = text[declared.end() :] if declared else text
     counted = pattern("goods.counters", _COUNTED).search(text)
     counted = counted if counted and names_goods(text[: counted.start()]) else None
     text = closed_up(_ASIDE.sub("", text[: counted.start()] if counted else text))
     text = _LEAD_IN.sub(r"\1", text)
     core = without_brackets(text)
-    if not core or len(core) > _MAX_LENGTH or _SENTENCE.search(core) or not (declared or _opens_as_noun(core)):
+    if not core or len(core) > _MAX_LENGTH or _SENTENCE.search(core) or not (declared or _is_noun_phrase(core)):
         return None
-    name = without_tail(text)
+    name = "" if readings(text)[0].end == len(text) else without_tail(text)  # 第二包 names nothing.
     quantity, unit = (counted[1], counted[2]) if counted else ("", "")
     return Title(text, name, Scope.NEUTRAL if declared else _scope(core, name), bool(declared), quantity, unit)
 
 
 _COUNTED = r"[\s，,：:（(]*(?:数量|共)?[\s：:]*(\d{1,6}|[一两二三四五六七八九十])\s?({})[)）]?$"
+
+
+def without_caption(text: str) -> str:
+    """断路器参数 of 表3 断路器参数."""
+    caption = _CAPTION.match(text)
+    return text[caption.end() :] if caption and caption.end() < len(text) else text
 
 
 def without_tail(text: str) -> str:
@@ -89,7 +97,9 @@ def without_tail(text: str) -> str:
     return text[: text.rfind(tail[0])]
 
 
-def _opens_as_noun(text: str) -> bool:
+def _is_noun_phrase(text: str) -> bool:
+    if mentions("sentences.verbs", text):
+        return False
     return not text.startswith(phrases("sentences.openings")) or text.startswith(phrases("sentences.not_openings"))
 
 
@@ -109,7 +119,12 @@ def _stem(name: str) -> str:
 
 def names_goods(name: str) -> bool:
     stem = _stem(name)
-    return len(stem) > 1 and stem.endswith(phrases("goods.endings")) and not stem.endswith(phrases("goods.not_endings"))
+    if len(stem) < 2 or not stem.endswith(phrases("goods.endings")):
+        return False
+    denied = pattern("goods.not_endings", "{}$").search(stem)
+    return not denied or any(
+        len(ending) > len(denied[0]) and stem.endswith(ending) for ending in phrases("goods.endings")
+    )
 
 
 def heading_names_goods(text: str) -> bool:
@@ -118,7 +133,12 @@ def heading_names_goods(text: str) -> bool:
 
 
 def names_attribute(name: str) -> bool:
-    return _stem(name).endswith(phrases("attributes.endings")) and not names_goods(name)
+    stem = _stem(name)
+    return (
+        stem.endswith(phrases("attributes.endings"))
+        and not stem.endswith(("参数", "技术规格"))
+        and not names_goods(name)
+    )
 
 
 def is_collective(name: str) -> bool:

@@ -51,7 +51,7 @@ _SAMPLE = 80
 @lru_cache(maxsize=2048)
 def header_role(text: str) -> Role | None:
     core = bare(text) or squeeze(text)
-    if core in ("序", "号", "标项", "标段", "包组", "包") or (core and not core.strip(MARKERS + "/")):
+    if core in ("序", "号", "标项", "标段", "包组", "分包", "包") or (core and not core.strip(MARKERS + "/")):
         return Role.MARKER if core[0] in MARKERS else Role.NUMBER
     if not core or len(core) > 18 or re.search("[：:，。≥≤]", core.rstrip("：:")):
         return None
@@ -67,6 +67,14 @@ def is_header(row: Row) -> bool:
         return True
     if any(len(bare(text)) > 20 or is_named_value(text) for text in texts[:3]):
         return False
+    if (
+        squeeze(texts[0]) in phrases("goods.declarations")
+        and names_goods(texts[1])
+        and not header_role(texts[1]) in LABELS
+    ):
+        return len(texts) > 2 and names_goods(texts[2])  # Variants side by side, or else a form that names its goods.
+    if len(texts) > 2 and all(map(names_attribute, texts[1:])) and not any(map(is_measured, texts)):
+        return True
     roles = [header_role(text) for text in texts]
     known = len(roles) - roles.count(None)
     if len(row) == 2:
@@ -156,12 +164,13 @@ def _settle(columns: list[Column], body: list[Row]) -> None:
             )
     open_columns = [column for column in columns if column.role in (None, Role.REQUIREMENT) and cells[column]]
     if not any(column.role in LABELS for column in columns) and len(open_columns) > 1:
-        if _share(cells[open_columns[0]], read_title) > 0.5:
+        if _share(cells[open_columns[0]], _is_label) > 0.5:
             open_columns.pop(0).role = Role.NAME
     for column in open_columns[:-1]:
         before_labels = any(other.role in LABELS for other in columns[columns.index(column) :])
         if column.role is None and (before_labels or not column.header):
             column.role = Role.NAME
+    properties = [column for column in open_columns if column.role is None and names_attribute(column.header)]
     for column in columns:
         column.role = column.role or Role.REQUIREMENT
     labels = [column for column in columns if column.role in LABELS]
@@ -169,6 +178,8 @@ def _settle(columns: list[Column], body: list[Row]) -> None:
         if _share(cells[labels[-1]], lambda text: is_named_value(text) or not read_title(text)) > 0.5:
             labels.pop().role = Role.REQUIREMENT
     _settle_labels(labels, cells, counted=any(column.role is Role.QUANTITY for column in columns))
+    if len(properties) > 1 and labels and labels[-1].role is Role.ATTRIBUTE:
+        labels[-1].role = Role.PART  # The properties run across, so each row is a model or a part.
 
 
 def _settle_labels(labels: list[Column], cells: dict[Column, list[str]], counted: bool) -> None:
@@ -208,6 +219,10 @@ def _texts(column: Column, body: list[Row]) -> list[str]:
 
 def _share(texts: list[str], test: Callable[[str], object]) -> float:
     return sum(bool(test(text)) for text in texts) / len(texts) if texts else 0
+
+
+def _is_label(text: str) -> bool:
+    return len(bare(text)) <= 20 and read_title(text) is not None and not is_bare_value(text)
 
 
 def _is_counter(text: str) -> bool:

@@ -31,8 +31,9 @@ def compose(labels: list[Line], values: Cells, record: Cells, columns: list[Colu
     unit_first = bool(unit) and roles.index(Role.UNIT) < roles.index(Role.REQUIREMENT)
     lines = []
     for slot, variants in _distinct(values, columns):
-        lead = readings(slot.text)[-1]
-        value = slot.text[lead.end :].replace("\n", " ") if lead.marker else slot.text.replace("\n", " ")
+        value = slot.cell.text.replace("\n", " ")
+        lead = readings(value)[-1]
+        value = value[lead.end :] if lead.marker else value
         if unit_first:
             text = f"{name}({unit})：{value}"
         else:
@@ -48,10 +49,12 @@ def _is_value(label: Line, slot: Slot, record: Cells, has_unit: bool) -> bool:
         return False
     if has_unit:
         return True
-    if readings(slot.text)[0].weight >= 3 or (len(blocks) > 1 and "\n" in slot.text):
+    if readings(slot.text)[0].weight >= 3 or "\n" in slot.text:
         return False
     texts = [paragraph.text for paragraph in walk_paragraphs(blocks)]
-    if len(texts) > 1 and (any(map(is_named_value, texts)) or texts[0].endswith(("；", ";", "。"))):
+    if len(texts) > 1 and (
+        not names_attribute(label.text) or any(map(is_named_value, texts)) or texts[0].endswith(("；", ";", "。"))
+    ):
         return False
     own = next((other for other, _ in record if _starts(label, other)), None)
     if own is not None and own.cell.row_span == 1:
@@ -84,14 +87,14 @@ def _naming(labels: list[Line]) -> list[Line]:
 def _distinct(values: Cells, columns: list[Column]) -> list[tuple[Slot, tuple[str, ...]]]:
     """Each different value of the row, with the variants that it is for."""
     variants = [column for column in columns if column.role is Role.REQUIREMENT and _is_variant(column.header)]
-    values = [(slot, column) for slot, column in values if column in variants] or values
-    if len(variants) < 2 or values[0][1] not in variants:
+    varied = [(slot, column) for slot, column in values if column in variants]
+    if len(variants) < 2 or not varied:
         asked = [slot for slot, column in values if re.search("需求|要求", column.header)]
         return [((asked or [values[0][0]])[0], ())]
     covered = [(slot, [other.header for other in variants if other is column or other.span.start in slot.columns])
-               for slot, column in values]  # fmt: skip
+               for slot, column in varied]  # fmt: skip
     if len({slot.text for slot, _ in covered}) == 1 and sum(len(names) for _, names in covered) == len(variants):
-        return [(values[0][0], tuple(column.header for column in variants))]
+        return [(varied[0][0], tuple(column.header for column in variants))]
     return [(slot, (name,)) for slot, names in covered for name in names]
 
 
@@ -105,7 +108,11 @@ def named_by_header(lines: list[Line], column: Column, several: bool) -> None:
     title = read_title(column.header)
     if len(lines) > 1 or (line := lines[0]).kind is not Kind.TEXT or not title:
         return
-    is_name = bool(title.name) or bare(column.header) in ("规格", "规格型号", "型号规格", "型号及规格")
+    is_name = (
+        bool(title.name)
+        or names_attribute(column.header)
+        or bare(column.header) in ("规格型号", "型号规格", "型号及规格")
+    )
     has_own_name = is_named_value(line.text) or readings(line.text)[0].weight >= 3
     if is_name and not has_own_name and (len(line.text) < _SHORT or several):
         if header_role(column.header) is None or several or len(bare(column.header)) <= 5:
