@@ -43,8 +43,7 @@ class MainWindow(QMainWindow):
         self.setWindowTitle("范本" + "（只读）" * workspace.library.read_only)
         layout = row(self._sidebar(), column(self.tasks, self._stack))
         layout.setSpacing(0)
-        self.setCentralWidget(QWidget())
-        self.centralWidget().setLayout(layout)
+        self.setCentralWidget(panel(layout))
         self.menus = Menus(self)
         go = self.menus.view
         for number, (key, title) in enumerate(PAGES.items(), 1):
@@ -135,7 +134,11 @@ class MainWindow(QMainWindow):
             device = device_in_use()
             return f"计算设备：{device.name}（{device.reason}）"
 
+        def show_device() -> None:
+            if self.isVisible() and not runner.busy:
+                runner.run(ask, self.device.setText)
+
         # Asked again and again, since a GPU can fail at any time and hand its work to the CPU.
         timer = QTimer(self, interval=2000)
-        timer.timeout.connect(lambda: runner.busy or not self.isVisible() or runner.run(ask, self.device.setText))
+        timer.timeout.connect(show_device)
         timer.start()

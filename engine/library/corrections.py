@@ -169,5 +169,5 @@ def _item_id(db: Database, document_id: int, correction: Correction) -> int:
         WHERE document_id = ? AND name = ? ORDER BY abs(paragraph - ?) LIMIT 1"""
     if found := db.conn.execute(sql, [document_id, correction.item, correction.paragraph]).fetchone():
         return found[0]
-    sql = "INSERT INTO items (document_id, name) VALUES (?, ?)"
-    return db.conn.execute(sql, [document_id, correction.item]).lastrowid
+    sql = "INSERT INTO items (document_id, name) VALUES (?, ?) RETURNING id"
+    return db.conn.execute(sql, [document_id, correction.item]).fetchone()[0]

@@ -41,7 +41,7 @@ def set_governing(library: Library, document: StoredDocument) -> None:
 
 
 def new_project(db: Database) -> int:
-    return db.conn.execute("INSERT INTO projects DEFAULT VALUES").lastrowid
+    return db.conn.execute("INSERT INTO projects DEFAULT VALUES RETURNING id").fetchone()[0]
 
 
 def drop_empty_projects(db: Database) -> None:

@@ -39,8 +39,9 @@ def store_document(
 
 def add_document_row(db: Database, content_hash: str, file: str, name: str, is_sample: bool) -> int:
     db.conn.execute("DELETE FROM removed WHERE hash = ?", [content_hash])
-    sql = "INSERT INTO documents (hash, file, name, imported_at, is_sample, project_id) VALUES (?, ?, ?, ?, ?, ?)"
-    return db.conn.execute(sql, [content_hash, file, name, now(), is_sample, projects.new_project(db)]).lastrowid
+    sql = """INSERT INTO documents (hash, file, name, imported_at, is_sample, project_id)
+        VALUES (?, ?, ?, ?, ?, ?) RETURNING id"""
+    return db.conn.execute(sql, [content_hash, file, name, now(), is_sample, projects.new_project(db)]).fetchone()[0]
 
 
 def remove_documents(library: Library, document_ids: Iterable[int]) -> None:
@@ -57,7 +58,8 @@ def remove_documents(library: Library, document_ids: Iterable[int]) -> None:
 
 def _copy_original(db: Database, content_hash: str, path: Path) -> None:
     size = path.stat().st_size
-    row = db.conn.execute("INSERT INTO originals VALUES (?, zeroblob(?))", [content_hash, size]).lastrowid
+    db.conn.execute("INSERT INTO originals VALUES (?, zeroblob(?))", [content_hash, size])
+    (row,) = db.conn.execute("SELECT last_insert_rowid()").fetchone()
     digest = hashlib.sha256()
     with path.open("rb") as file, db.conn.blobopen("originals", "content", row) as blob:
         while chunk := file.read(min(_CHUNK, size - blob.tell())):

@@ -1,7 +1,7 @@
 """Small controls in the product's look. All of them show text as text, never as markup."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -51,13 +51,13 @@ def button(text: str, action: Action, role: str = "", *, icon_name: str = "", ti
     return made
 
 
-def fill_menu(menu: QMenu, actions: dict[str, Action]) -> QMenu:
+def fill_menu(menu: QMenu, actions: Mapping[str, Action]) -> QMenu:
     for text, action in actions.items():
         menu.addAction(text.replace("&", "&&")).triggered.connect(lambda _=False, action=action: action())
     return menu
 
 
-def menu_button(text: str, actions: dict[str, Action], *, icon_name: str = "") -> QPushButton:
+def menu_button(text: str, actions: Mapping[str, Action], *, icon_name: str = "") -> QPushButton:
     made = button(text, lambda: None, "menu", icon_name=icon_name)
     made.setMenu(fill_menu(QMenu(made), actions))
     return made

@@ -39,7 +39,7 @@ class OutputButtons(QWidget):
                 menu = menu.addMenu(name)
                 assert isinstance(menu, QMenu)
                 actions["打印预览…"] = partial(self.print, build)
-            fill_menu(menu, dict(actions))
+            fill_menu(menu, actions)
         first = next(iter(documents.values()))
         self.print_button = button("打印预览", lambda: self.print(first), icon_name="print", tip="Ctrl+P")
         self.print_button.setShortcut(QKeySequence.StandardKey.Print)

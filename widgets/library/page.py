@@ -48,7 +48,7 @@ class LibraryPage(Page):
         self.types = RowsTable([Column("货物", lambda t: t.name), Column("文档", lambda t: t.documents, 46, True)])
         self.types.setSelectionMode(RowsTable.SelectionMode.SingleSelection)
         self.types.clicked.connect(self._search)
-        self.types.current_row_changed.connect(lambda _: self.types.hasFocus() and self._search())
+        self.types.current_row_changed.connect(self._type_changed)
 
         self.search = QLineEdit(placeholderText="搜索要求，如：功率；多个词用空格分开", clearButtonEnabled=True)
         self.search.textChanged.connect(self._search)
@@ -168,6 +168,11 @@ class LibraryPage(Page):
         self.types.set_rows([ALL_ITEMS, *(t for t in self._names if wanted in t.folded)], key=lambda t: t.name)
         if self.types.current_row is None:
             self.types.select_where(lambda name: name is ALL_ITEMS)
+
+    def _type_changed(self) -> None:
+        """By the keyboard. A refresh moves the current row too, and must not restart the search."""
+        if self.types.hasFocus():
+            self._search()
 
     def _filter_types(self) -> None:
         self._list_types()
