@@ -17,7 +17,7 @@ _PAUSES = frozenset("。！？；，!?;,\n")
 
 class WordEncoder:
     def __init__(self, folder: Path, threads: int = 0) -> None:
-        self._model = Model(folder / ENCODER_FILE, threads)
+        self.model = Model(folder / ENCODER_FILE, threads)
         self._pieces = WordPieces(folder / VOCABULARY_FILE)
 
     def encode(self, texts: Sequence[Sequence[str]]) -> list[np.ndarray]:
@@ -29,7 +29,7 @@ class WordEncoder:
         ]
         vectors = {}
         for batch in batches_by_length([len(row) for row in rows], batch_size(_BATCH_PIECES)):
-            (states,) = self._model.run({"pieces": pad([rows[index] for index in batch])})
+            (states,) = self.model.run({"pieces": pad([rows[index] for index in batch])})
             for index, state in zip(batch, states, strict=True):
                 sizes = np.array([len(word) for word in windows[index][1]])
                 means = np.repeat(np.diag(1 / sizes).astype(np.float32), sizes, axis=1)

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import pairwise
 
 from engine.resources import lexicon
 from engine.summarizing.passage import CLOSING, OPENING, Clause, Passage
@@ -22,6 +23,27 @@ def stands_alone(words: list[str]) -> bool:
     if text[0] in _MARKS and not text[1:2].isdigit():
         return False
     return text[-1] not in _MARKS and brackets_match(text) and not re.search(f"[{re.escape(_MARKS)}][，,、；;]", text)
+
+
+def is_whole_phrase(passage: Passage, copied: list[int]) -> bool:
+    """False for words that begin or end in the middle of a construction: 条微博, 乙双方, 乙方有权对网站."""
+    words = passage.words
+    first, last = copied[0], copied[-1]
+    ahead = "".join(passage.spellings[max(0, first - 2) : first])
+    is_counter = len(words[first].text) == 1 and first > 0 and words[first - 1].tag in ("r", "m")
+    if words[first].tag in ("q", "f", "k") or is_counter or (len(ahead) == 2 and ahead[1] == "、"):
+        return False
+    if last + 1 == len(words) or not passage.is_content[last + 1]:
+        return True
+    waits_for_verb = False
+    for before, index in pairwise(copied):
+        tag = words[index].tag
+        after_verb = words[before].tag in ("v", "d") or words[before].text in fluency_words("modals")
+        if after_verb and words[index].text in fluency_words("coverbs"):
+            waits_for_verb = True
+        elif tag == "v" and words[before].text != "的" and index != last:
+            waits_for_verb = False
+    return not waits_for_verb and words[last].tag not in ("d", "p", "c")
 
 
 def brackets_match(text: str) -> bool:

@@ -4,9 +4,11 @@ import re
 from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import accumulate
 
 import numpy as np
 
+from engine.extraction.numbering import read_leads
 from engine.resources import lexicon
 from engine.summarizing.keywords import core_words
 from engine.summarizing.words import Word, is_chinese, split_words
@@ -19,9 +21,9 @@ OPENING, CLOSING = "（(《“【[‘「", "）)》”】]’」"
 _SHORTEST_SPOKEN = 5  # characters
 _LONGEST_ASIDE = 24  # words; a bracket left open for longer is a typing slip
 _NUMBERING = (
-    r"(?:(?<=[\s。；;：:！？，,])|^)(?:[（(]?(?:\d{1,2}|[一二三四五六七八九十a-z])[)）][、.．]?|[①-⑳]"
+    r"(?<=[ 。；;：:！？，,])(?:[（(]?(?:\d{1,2}|[一二三四五六七八九十a-z])[)）][、.．]?|[①-⑳]"
     r"|(?:\d{1,2}(?:\.\d{1,2})*|[一二三四五六七八九十]{1,2})(?:、|[.．](?!\d))(?!\d+[号#、]))"
-    r"|(?m:^[★▲ ]*\d{1,2}(?:\.\d{1,2})+ +(?=[\u4e00-\u9fff]{2}))"
+    r"|(?m:^\d{1,2}(?:\.\d{1,2})+ +(?=[\u4e00-\u9fff]{3}))"
 )
 _RUN_IN_NUMBER = re.compile(r"(?:^|([^\dA-Za-z第图表缸#.、\-~]))(\d)[、.](?!\1)(?=[\u4e00-\u9fff]{2}[^\d]{2})")
 # A full stop that is no decimal point: after Chinese, or before a space.
@@ -78,11 +80,12 @@ class Passage:
 def read_passage(text: str, most_words: int | None = None) -> Passage:
     words = split_words(text)[:most_words]
     passage = Passage(text, words, [])
-    skipped = {index for span in _lead_in_spans(text) for index in _whole_words(passage, *span)}
     asides = _asides(words)
+    lead_ins = [_whole_words(passage, *span) for span in _lead_in_spans(text)]
+    skipped = {index for lead_in in lead_ins if lead_in and lead_in[0] not in asides for index in lead_in}
     first = sentence = 0
     for index, word in enumerate([*words, Word("\n", 0, 0, "x")]):
-        ends_sentence = word.text == "\n" or (index not in asides and (index in skipped or word.text in _SENTENCE_ENDS))
+        ends_sentence = word.text == "\n" or index in skipped or (index not in asides and word.text in _SENTENCE_ENDS)
         is_mark = ends_sentence or (word.text in _COMMAS and index not in asides)
         if is_mark or (index not in asides and _is_spoken_pause(words, first, index)):
             stop = index
@@ -111,7 +114,10 @@ def _lead_in_spans(text: str) -> list[tuple[int, int]]:
     run_in = list(_RUN_IN_NUMBER.finditer(text))
     numbers = {int(found[2]) for found in run_in}
     counting = [(each.start(2), each.end()) for each in run_in if {int(each[2]) - 1, int(each[2]) + 1} & numbers]
-    return [found.span() for found in _lead_ins().finditer(text)] + counting
+    lines = text.split("\n")
+    starts = accumulate((len(line) + 1 for line in lines), initial=0)
+    leads = [(start, start + lead.end) for start, lead in zip(starts, read_leads(lines), strict=False) if lead.end]
+    return [found.span() for found in _lead_ins().finditer(text)] + counting + leads
 
 
 def _whole_words(passage: Passage, start: int, end: int) -> range:
@@ -128,7 +134,7 @@ def _asides(words: list[Word]) -> set[int]:
             opened.append(index)
         elif word.text in CLOSING and opened and index - (first := opened.pop()) <= _LONGEST_ASIDE:
             inside.update(range(first + 1, index))
-    return inside - {index for index in inside if words[index - 1].text in OPENING and words[index].text.isdigit()}
+    return inside
 
 
 @cache

@@ -4,11 +4,13 @@ import heapq
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from engine.summarizing.faithfulness import Joints, meaning_words
-from engine.summarizing.features import IN_SUMMARY, IN_TITLE, PICKED
-from engine.summarizing.fluency import brackets_match, fluency_words, sets_the_scene, without_opener
+from engine.summarizing.dependence import find_needs, has_predicate, is_pleasantry
+from engine.summarizing.faithfulness import Joints
+from engine.summarizing.features import FAULT, IN_SUMMARY, IN_TITLE, PICKED
+from engine.summarizing.fluency import brackets_match, fluency_words, without_opener
 from engine.summarizing.model import Reading
-from engine.summarizing.passage import Clause, Passage
+from engine.summarizing.passage import Passage
+from engine.summarizing.problems import is_about_faults
 from engine.summarizing.words import is_chinese
 from engine.text import bigrams
 
@@ -16,7 +18,8 @@ _FAINT = 0.15  # a clause below this share of the best one's chance is not worth
 _CORE_WORTH = 0.1
 _REPEATED = 0.8
 _LENGTH_POWER = 0.8
-_SUBJECT_TAGS = ("n", "eng", "j", "s", "vn", "l")
+_STATES_FAULT = 0.25
+_FRAGMENT = 0.2  # what is left of the chance of a heading, or of a clause that had to be cut
 
 
 @dataclass(eq=False)
@@ -31,6 +34,7 @@ class Unit:
     chance: float
     weights: dict[str, float]  # what each of its words is worth
     continues: str  # its whole text if it goes on with a sentence, to be used after the clause before it
+    states_fault: bool
     needs: list["Unit"] = field(default_factory=list)  # the clauses without which it would mislead
 
     def with_needs(self) -> set["Unit"]:
@@ -46,42 +50,23 @@ def find_units(window: int, reading: Reading, joints: Joints, core: dict[str, fl
     passage = reading.passage
     salience = reading.chances[:, [IN_SUMMARY, IN_TITLE]] @ [0.8, 0.2]
     salience += [_CORE_WORTH * core.get(word, 0) for word in passage.spellings]
+    is_record = is_about_faults(passage.text)
     units: list[Unit] = []
-    condition = None
     for number, clause in enumerate(passage.clauses):
-        before = passage.clauses[number - 1] if number else None
-        same_sentence = before is not None and before.sentence == clause.sentence
         first = joints.first_needed(without_opener(passage, clause))
         stop = _stop_within(passage, joints, first, clause.stop, most_chars)
-        text = passage.quote(first, stop) if first < stop else ""
-        whole = passage.quote(clause.first, stop) if first < stop else ""
+        text, whole = (passage.quote(start, stop) if first < stop else "" for start in (first, clause.first))
         weights = {passage.spellings[index]: float(salience[index]) for index in range(first, stop)}
-        worthless = not text or text in fluency_words("pleasantries")
-        chance = 0 if worthless else float(reading.chances[clause.first, PICKED])
-        unit = Unit(window, number, first, stop, text, chance, weights, whole if same_sentence else "")
-        if not same_sentence:
-            condition = None
-        elif before:
-            if condition:
-                unit.needs.append(condition)
-            if _lacks_subject(passage, clause):
-                unit.needs.append(units[-1])
-            if sets_the_scene(passage, before) or units[-1] is condition:
-                units[-1].needs.append(unit)
-        if not meaning_words("conditions").isdisjoint(passage.spellings[clause.first : clause.first + 2]):
-            condition = unit
-        units.append(unit)
+        chance = float(reading.chances[clause.first, PICKED]) if text and not is_pleasantry(passage, clause) else 0
+        states_fault = is_record and reading.chances[clause.first : clause.stop, FAULT].max() > _STATES_FAULT
+        introduces = passage.spellings[clause.stop : clause.stop + 1] in (["："], [":"])
+        if stop < clause.stop or introduces or not (states_fault or has_predicate(passage, clause)):
+            chance *= _FRAGMENT
+        goes_on = number > 0 and passage.clauses[number - 1].sentence == clause.sentence
+        units.append(Unit(window, number, first, stop, text, chance, weights, whole * goes_on, bool(states_fault)))
+    for unit, needs in zip(units, find_needs(passage, [unit.states_fault for unit in units]), strict=True):
+        unit.needs = [units[number] for number in needs]
     return units
-
-
-def _lacks_subject(passage: Passage, clause: Clause) -> bool:
-    """Such as 同比增长6.3% or 无法显示, which would seem to be about whatever came before it in the summary."""
-    for word in passage.words[clause.first : clause.stop]:
-        if word.text[0].isdigit() and word.start > passage.words[clause.first].start:
-            break
-        if word.tag.startswith(_SUBJECT_TAGS):
-            return False
-    return True
 
 
 def _stop_within(passage: Passage, joints: Joints, first: int, stop: int, most_chars: int) -> int:
@@ -103,7 +88,6 @@ def _stop_within(passage: Passage, joints: Joints, first: int, stop: int, most_c
 
 def pick(units: Sequence[Unit], most_chars: int) -> list[Unit]:
     """Greedily, by new content for each character, in the source's order."""
-    floor = _FAINT * max((unit.chance for unit in units), default=0)
     chosen: set[Unit] = set()
     said: set[str] = set()
     pairs: set[str] = set()
@@ -117,7 +101,9 @@ def pick(units: Sequence[Unit], most_chars: int) -> list[Unit]:
         gain = sum(each.chance * weight for each in group for word, weight in each.weights.items() if word not in said)
         return gain / max(cost(group), 1) ** _LENGTH_POWER
 
-    queue = [(-merit(unit), index) for index, unit in enumerate(units) if unit.chance > floor]
+    fitting = {index: unit for index, unit in enumerate(units) if cost(unit.with_needs()) <= room}
+    floor = _FAINT * max((unit.chance for unit in fitting.values()), default=0)
+    queue = [(-merit(unit), index) for index, unit in fitting.items() if unit.chance > floor]
     heapq.heapify(queue)
     while queue:
         earlier, index = heapq.heappop(queue)

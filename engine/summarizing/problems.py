@@ -17,9 +17,14 @@ _LONGEST_NAME = 10
 
 
 @cache
-def _kinds() -> tuple[re.Pattern[str], dict[str, str]]:
-    kind_of = {word: kind for kind, words in lexicon("summaries")["problems"].items() for word in words}
+def _kinds(table: str = "problems") -> tuple[re.Pattern[str], dict[str, str]]:
+    kind_of = {word: kind for kind, words in lexicon("summaries")[table].items() for word in words}
     return re.compile(any_of(kind_of)), kind_of
+
+
+def is_about_faults(text: str) -> bool:
+    """The reader has learnt to mark faults only in fault records, and sees them in any prose."""
+    return bool(_kinds()[0].search(text)) or any(word in text for word in lexicon("summaries")["record"]["fault_cues"])
 
 
 def main_problem(reading: Reading) -> tuple[str, str]:
@@ -42,13 +47,13 @@ def main_problem(reading: Reading) -> tuple[str, str]:
         denied_within = passage.text[passage.words[first].start : match.start()].endswith(tuple("不未无没防"))
         if is_stated(first) and not denied_within:
             found.append((weight(first, stop), -first, kind_of[match[0]]))
-    if not found:
+    if not found and is_about_faults(passage.text):
         for first, stop in _runs(chances[:, FAULT] > _SURE_OF_UNLISTED):
             if joints.governor[first] == first - 1 >= 0:  # 不 + 工作
                 first -= 1
             phrase = passage.quote(first, stop)
-            if is_stated(first) and len(phrase) <= _LONGEST_NAME and not _denies_a_fault(phrase):
-                found.append((weight(first, stop), -first, phrase))
+            if is_stated(first) and not _denies_a_fault(phrase) and (name := _name_of(phrase)):
+                found.append((weight(first, stop), -first, name))
     if not found:
         return "", ""
     _, negated_first, problem = max(found)
@@ -56,6 +61,13 @@ def main_problem(reading: Reading) -> tuple[str, str]:
     start = passage.clauses[passage.clause_of[first]].first
     parts = list(_runs(chances[start:first, PART] > _SURE))
     return problem, passage.quote(start + parts[-1][0], start + parts[-1][1]) if parts else ""
+
+
+def _name_of(phrase: str) -> str:
+    pattern, kind_of = _kinds("general_problems")
+    if match := max(pattern.finditer(phrase), key=lambda each: len(each[0]), default=None):
+        return kind_of[match[0]]
+    return phrase if 1 < len(phrase) <= _LONGEST_NAME else ""
 
 
 def _denies_a_fault(phrase: str) -> bool:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from engine.reading.sheet_table import SheetTable
 
 NO_PROBLEM = "未识别"
-_CHART_BARS = 12
+_CHART_BARS = 10
 _SAVE_SECONDS = 0.5
 _PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,10})(?:\.\d{0,3}[1-9])?", re.ASCII)
 
@@ -96,7 +96,7 @@ def sheet_copy(name: str, columns: list[str], rows: Iterable[list[str]], added: 
     headers = [*columns, *(f"{header}（生成）" if header in columns else header for header in added)]
     table = [[*cells, *new] for cells, *new in zip(rows, *added.values(), strict=True)]
     widths = [
-        min(40, max(4, *(len(row[place]) for row in [headers, *table[:200]]))) + 3 for place in range(len(headers))
+        min(50, max(7, *(len(row[place]) for row in [headers, *table[:200]]))) + 3 for place in range(len(headers))
     ]
     cells = [[_as_written(cell) for cell in row] for row in table]
     return Printable(name, [Grid(headers, cells, widths)], landscape=True)

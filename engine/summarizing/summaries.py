@@ -1,7 +1,7 @@
 """The hybrid: the reader picks clauses, and the writer shortens those that it is sure of."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 import numpy as np
@@ -18,6 +18,7 @@ _BEAM = 2
 _SHORTLIST = 1.4  # times the length: rewriting makes room for more clauses
 _GROUP_CHARS = 70  # rewritten at once, about what the writer saw in training
 _UNSURE = 1.6  # minus the log probability of a piece's least likely step
+_UNSURE_OF_PROSE = 0.3
 _KEPT_WORTH = 0.85
 _SEPARATORS = ("；", "，", "。")
 
@@ -42,6 +43,8 @@ def write_summary(
         for group in _groups(pick(units, round(most_chars * _SHORTLIST))):
             _rewrite(group, model, readings[group[0].window], joints[group[0].window], options)
     chosen = pick(units, most_chars)
+    if not chosen:  # No sentence fits, so a part of one has to do.
+        chosen = pick([replace(unit, needs=[]) for unit in units], most_chars)[:1]
     quoted = [(unit.window, *readings[unit.window].passage.span(unit.first, unit.stop)) for unit in chosen]
     return Summary(join(chosen, most_chars), quoted)
 
@@ -74,7 +77,8 @@ def _rewrite(units: list[Unit], model: SummaryModel, reading: Reading, joints: J
             in_order
             and not unit.needs
             and len(text) < len(unit.text)
-            and max(piece.costs) < _UNSURE
+            and max(piece.costs) < (_UNSURE if unit.states_fault else _UNSURE_OF_PROSE)
+            and joints.amount[piece.copied].sum() == joints.amount[unit.first : unit.stop].sum()
             and worth >= _KEPT_WORTH * sum(unit.weights.values())
             and stands_alone(words)
             and is_faithful(text, passage, joints)

@@ -10,9 +10,9 @@ from engine.summarizing.beam import Search, Written
 from engine.summarizing.digest import Options
 from engine.summarizing.faithfulness import Joints, find_joints, is_faithful
 from engine.summarizing.features import IN_TITLE, START_TITLE
-from engine.summarizing.fluency import repeats_itself, sets_the_scene, stands_alone, without_opener
+from engine.summarizing.fluency import is_whole_phrase, repeats_itself, sets_the_scene, stands_alone, without_opener
 from engine.summarizing.model import Reading, SummaryModel
-from engine.summarizing.passage import Passage
+from engine.summarizing.passage import Clause, Passage
 from engine.text import fold
 
 BEAM = 8
@@ -21,8 +21,10 @@ _PHRASES = 4
 _COPIED_SHARE = 0.85  # of a reference title's characters, on average
 _TEMPERATURE = 2.5
 _AGREEMENT = 0.6
-_DOUBT = 0.012
-_PHRASE_DOUBT = 3.0
+_DOUBT = 0.028
+_PHRASE_DOUBT = 2.0
+_BARE_SPLICE = 1.5  # a jump to another clause, or backwards, with no word to join the two
+_CUT = 0.6  # beginning or ending inside a clause
 _TOO_ALIKE = 0.9
 
 
@@ -45,7 +47,7 @@ def find_candidates(model: SummaryModel, reading: Reading, options: Options) -> 
     search = Search(model, reading, joints, passage.is_content | np.isin(passage.spellings, ("，", ",")), options)
     candidates = [
         Candidate(written.text(passage), worth.of(written), _doubt(written, passage), sum(written.costs))
-        for written in search.run(START_TITLE, BEAM, most_chars)
+        for written in (search.run(START_TITLE, BEAM, most_chars) if options.rewriting else ())
         if _reads_well(written, passage)
     ]
     phrases = sorted(_phrases(passage, joints, most_chars), key=worth.of, reverse=True)[:_PHRASES]
@@ -91,22 +93,31 @@ class _Worth:
 
 
 def _doubt(written: Written, passage: Passage) -> float:
-    """Copying on, or copying a clause to its end, cannot spoil the source's fluency; any other step can."""
-    edges = {(clause.stop - 1, None) for clause in passage.clauses} | {
-        (None, clause.first) for clause in passage.clauses
-    }
+    """The writer's surprise at each step, weighed by how easily that kind of step spoils a sentence."""
     steps = zip((None, *written.pieces), (*written.pieces, None), written.costs, strict=True)
-    return sum(
-        cost
-        for before, piece, cost in steps
-        if (before, piece) not in edges and not (isinstance(before, int) and piece == before + 1)
-    )
+    return sum(_risk(before, piece, cost, passage) for before, piece, cost in steps)
+
+
+def _risk(before: int | str | None, piece: int | str | None, cost: float, passage: Passage) -> float:
+    def clause(index: int) -> Clause:
+        return passage.clauses[passage.clause_of[index]]
+
+    if isinstance(before, int) and isinstance(piece, int):
+        if piece == before + 1:
+            return 0
+        return cost if before < piece < clause(before).stop else _BARE_SPLICE * (1 + cost)
+    if before is None and isinstance(piece, int):
+        return _CUT * cost * (piece > without_opener(passage, clause(piece)))
+    if piece is None and isinstance(before, int):
+        return _CUT * cost * (before + 1 < clause(before).stop)
+    return cost
 
 
 def _reads_well(written: Written, passage: Passage) -> bool:
-    text = written.text(passage)
-    whole_words = len(written.pieces) > 1 and bool(written.copied)
-    return whole_words and stands_alone(written.words(passage)) and (text in passage.text or not repeats_itself(text))
+    text, copied = written.text(passage), written.copied
+    if len(written.pieces) < 2 or not copied or (repeats_itself(text) and text not in passage.text):
+        return False
+    return stands_alone(written.words(passage)) and is_whole_phrase(passage, copied)
 
 
 def _phrases(passage: Passage, joints: Joints, most_chars: int) -> list[Written]:

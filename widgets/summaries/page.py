@@ -27,6 +27,7 @@ class SummariesPage(Page):
         self.text_tab = TextTab(self, self._settings)
         self.records_tab = RecordsTab(self, self._pick_files, self._settings)
         self.tabs = QTabWidget(documentMode=True)
+        self.tabs.tabBar().setDrawBase(False)
         self.tabs.addTab(self.text_tab, "文本与文档")
         self.tabs.addTab(self.records_tab, "记录表")
         self.body.addWidget(self.tabs)

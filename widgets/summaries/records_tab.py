@@ -41,7 +41,7 @@ class RecordsTab(QWidget):
         self._waiting: list[Path] = []  # dropped sheets whose turn has not come
         self.dialog: ColumnDialog | None = None
 
-        self.chooser = QComboBox(minimumContentsLength=16)
+        self.chooser = QComboBox(minimumContentsLength=30)
         self.chooser.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.chooser.activated.connect(lambda: self.reload())
         self.search = QLineEdit(placeholderText="搜索原文、标题或摘要", clearButtonEnabled=True)
@@ -57,7 +57,7 @@ class RecordsTab(QWidget):
         self.grouping = QComboBox()
         self.grouping.addItems(["按问题统计", "按部件统计"])
         self.grouping.currentIndexChanged.connect(self._filter_anew)
-        self.chart = ChartView(190)
+        self.chart = ChartView(230)
         self.groups = RowsTable(
             [Column("类别", lambda g: g.name or "全部"), Column("记录数", lambda g: g.records, 64, True)]
         )
@@ -68,7 +68,7 @@ class RecordsTab(QWidget):
 
         top = row(self.chooser, self.search, self._count, self.write_button, self.remove_button)
         top.setStretch(1, 1)
-        detail = splitter((self.text, 340), (self.editor, 440))
+        detail = splitter((self.text, 320), (self.editor, 470))
         left = splitter((self.table, 320), (detail, 220), vertical=True)
         self._stack = QStackedWidget()
         self._stack.addWidget(panel(top, splitter((left, 790), (panel(self.grouping, self.chart, self.groups), 350))))
@@ -254,5 +254,5 @@ def _columns() -> list[Column]:
         Column("行", lambda record: record.row, 52, True),
         result("标题", "title", 200),
         summary,
-        result("问题", "problem", 104),
+        result("问题", "problem", 112),
     ]

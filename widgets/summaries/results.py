@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QTextCursor
-from PySide6.QtWidgets import QLineEdit, QListWidget, QPlainTextEdit, QTextEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QPlainTextEdit, QSizePolicy, QTextEdit, QWidget
 
 from engine.library.records import Record
 from widgets.common.controls import STRETCH, button, column, label, row
@@ -55,11 +55,14 @@ class ResultEditor(QWidget):
         self.title = QLineEdit(placeholderText="标题")
         self.candidates = QListWidget(toolTip="点击一个候选，把它用作标题")
         self.candidates.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.candidates.setFixedHeight(3 * (self.fontMetrics().lineSpacing() + 3) + 8)
+        self.candidates.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._line = QSize(1, self.fontMetrics().lineSpacing() + 4)
+        self.candidates.setFixedHeight(3 * self._line.height() + 6)
         self.summary = QPlainTextEdit(placeholderText="摘要", tabChangesFocus=True)
         self.summary.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + 16)
-        self.problem = QLineEdit(placeholderText="问题类别", maximumWidth=150)
-        self.core_words = label(role="muted", wrap=True)
+        self.problem = QLineEdit(placeholderText="问题类别", maximumWidth=120)
+        self.core_words = label(role="muted")
+        self.core_words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.core_words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._length = label(role="muted")
         self.restore_button = button("恢复生成结果", self._restore, "flat")
@@ -74,6 +77,7 @@ class ResultEditor(QWidget):
         self.summary.installEventFilter(self)
         self.summary.textChanged.connect(lambda: self._length.setText(f"{len(self.summary.toPlainText())} 字"))
         self.candidates.currentTextChanged.connect(self._use_candidate)
+        self._length.setMinimumHeight(self.restore_button.sizeHint().height())
         self._shown: dict[str, str] = {}
         self.show_record(None)
 
@@ -93,12 +97,13 @@ class ResultEditor(QWidget):
         self._shown = self._wordings()
         self.candidates.blockSignals(True)
         self.candidates.clear()
-        self.candidates.addItems(digest.titles if digest else [])
+        for title in digest.titles if digest else ():
+            QListWidgetItem(title, self.candidates).setSizeHint(self._line)
         if digest and self.title.text() in digest.titles:
             self.candidates.setCurrentRow(digest.titles.index(self.title.text()))
         self.candidates.blockSignals(False)
         self.core_words.setText(f"核心词：{'、'.join(digest.core_words)}" if digest and digest.core_words else "")
-        self.restore_button.setEnabled(bool(record and record.edits))
+        self.restore_button.setVisible(bool(record and record.edits))
 
     def commit(self) -> None:
         """Report what the user has changed since it was shown."""
@@ -108,7 +113,7 @@ class ResultEditor(QWidget):
             for name, wording in self._shown.items():
                 if wording != shown[name]:
                     self.edited.emit(record, name, None if wording == getattr(record.digest, name) else wording)
-            self.restore_button.setEnabled(bool(record.edits))
+            self.restore_button.setVisible(bool(record.edits))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.FocusOut:

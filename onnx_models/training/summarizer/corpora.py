@@ -8,6 +8,7 @@ from onnx_models.training.common import read_jsonl
 from onnx_models.training.summarizer.examples import Example, fault_example, summary_example, title_example
 
 HELD_OUT = {"csl": 250, "news": 250, "automaster": 100, "faults": 120}
+REPEATS = {"csl": 1, "news": 1, "automaster": 2, "faults": 4}  # in an epoch: the records are few, and matter most
 _MOST_WORDS = {"csl": 160, "news": 120, "automaster": 320, "faults": 320}
 
 Row = dict[str, Any]

@@ -14,7 +14,7 @@ from engine.resources import lexicon
 from engine.summarizing.encoder import WordEncoder
 from onnx_models.training.common import seed_everything
 from onnx_models.training.summarizer.bert import BASE_MODEL, export_encoder, load_pretrained
-from onnx_models.training.summarizer.corpora import HELD_OUT, split_rows, to_examples
+from onnx_models.training.summarizer.corpora import HELD_OUT, REPEATS, split_rows, to_examples
 from onnx_models.training.summarizer.examples import Example
 from onnx_models.training.summarizer.export import export_network
 from onnx_models.training.summarizer.fitting import Losses, Schedule, fit
@@ -52,7 +52,7 @@ def main() -> None:
         cache.fill([example.passage.spellings for examples in training.values() for example in examples])
         network = fit(
             Network(lexicon("summaries")["writing"]["free_words"]),
-            list(training.values()),
+            [examples for name, examples in training.items() for _ in range(REPEATS[name])],
             cache,
             Schedule(options.epochs, rate=1.2e-3, seed=options.seed, minutes=options.minutes),
             options.work / "checkpoint.pt",

@@ -1,0 +1,77 @@
+"""Which clauses of a sentence would mislead, or be fragments, if quoted without the others."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from engine.summarizing.faithfulness import meaning_words
+from engine.summarizing.fluency import fluency_words, sets_the_scene, without_opener
+from engine.summarizing.passage import Clause, Passage
+
+_SUBJECT_TAGS = ("n", "eng", "j", "s", "vn", "l", "r", "t", "b")
+_PREDICATE_TAGS = ("v", "a", "i", "l", "d", "z", "m")
+
+
+def find_needs(passage: Passage, states_fault: Sequence[bool]) -> list[set[int]]:
+    """For each clause, the clauses that must come with it. One that states a fault is news even out of its sentence."""
+    needs: list[set[int]] = [set() for _ in passage.clauses]
+    for _, sentence in groupby(enumerate(passage.clauses), lambda pair: pair[1].sentence):
+        numbers = [number for number, clause in sentence if not is_pleasantry(passage, clause)]
+        condition, opening = None, True
+        for before, number, after in zip((None, *numbers), numbers, (*numbers[1:], None), strict=False):
+            clause = passage.clauses[number]
+            if condition is not None:
+                needs[number].add(condition)
+            if before is not None:
+                if _opens_with(passage, clause, "provisos"):
+                    needs[before].add(number)
+                if not opening and not _has_subject(passage, clause, states_fault[number]):
+                    needs[number].add(before)
+            if after is not None and _is_condition(passage, clause):
+                condition = number
+                needs[number].add(after)
+            elif after is not None and not states_fault[number] and _leads_on(passage, clause):
+                needs[number].add(after)
+            opening = opening and _opens_with(passage, clause, "preambles")
+    return needs
+
+
+def is_pleasantry(passage: Passage, clause: Clause) -> bool:
+    return passage.quote(clause.first, clause.stop) in fluency_words("pleasantries")
+
+
+def has_predicate(passage: Passage, clause: Clause) -> bool:
+    """A verb that follows 的 is a noun; a value after a colon is a predicate."""
+    words = passage.words[clause.first : clause.stop]
+    return any(
+        word.text in "：:" or (word.tag.startswith(_PREDICATE_TAGS) and word.tag != "vn" and before != "的")
+        for before, word in zip(("", *passage.spellings[clause.first : clause.stop]), words, strict=False)
+    )
+
+
+def _opens_with(passage: Passage, clause: Clause, kind: str) -> bool:
+    return not fluency_words(kind).isdisjoint(passage.spellings[clause.first : without_opener(passage, clause) + 1])
+
+
+def _is_condition(passage: Passage, clause: Clause) -> bool:
+    """如果…, or the legal form …的，…"""
+    words = passage.spellings[clause.first : clause.stop]
+    legal = words[-1] == "的" and not any(word.endswith("是") for word in words)
+    return legal or words[-1] == "的话" or not meaning_words("conditions").isdisjoint(words[:3])
+
+
+def _leads_on(passage: Passage, clause: Clause) -> bool:
+    subordinate = _opens_with(passage, clause, "preambles") or _opens_with(passage, clause, "subordinators")
+    return subordinate or sets_the_scene(passage, clause) or not has_predicate(passage, clause)
+
+
+def _has_subject(passage: Passage, clause: Clause, states_fault: bool) -> bool:
+    """Without one, 同比增长6.3% or 无法显示 would seem to be about whatever came before it in the summary."""
+    words = passage.words[without_opener(passage, clause) : clause.stop]
+    if words[0].text in fluency_words("sequels"):
+        return False
+    if states_fault:
+        return any(word.tag.startswith(_SUBJECT_TAGS) for word in words)
+    if any(word.text in fluency_words("advice") for word in words[:2]):
+        return True
+    refers_back = any(word.text in fluency_words("pronouns") for word in words)
+    return words[0].tag.startswith(_SUBJECT_TAGS) and has_predicate(passage, clause) and not refers_back

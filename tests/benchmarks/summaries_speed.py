@@ -1,0 +1,56 @@
+"""Titles and summaries, beside the same networks in eager PyTorch fp32 with the same beam."""
+
+import psutil
+
+from engine.summarizing.digest import Options
+from engine.summarizing.model import SHIPPED_MODEL, SummaryModel
+from engine.summarizing.summarizer import Summarizer
+from onnx_models.training.common import read_jsonl
+from tests.benchmarks.harness import Timing, command, in_window, open_window, timed
+from tests.quality_records import write_csv
+from tests.support import settle
+
+TITLES = Options(summary=False)
+
+
+def eager_summarizer():
+    """The encoder's weights are those of the shipped file, widened to fp32."""
+    from onnx_models.training.summarizer.export import load_network
+    from tests.eager_summarizer import Eager, widened_encoder
+
+    model, network = SummaryModel(), load_network(SHIPPED_MODEL)
+    model.encoder.model = Eager(widened_encoder(SHIPPED_MODEL))
+    model.reader, model.writer = Eager(network.reader), Eager(network.writer)
+    return Summarizer(model)
+
+
+def run(data, scratch):
+    abstracts = [row["text"] for row in read_jsonl(data / "text/csl/test.jsonl.gz")][:60]
+    records = [row["text"] for row in read_jsonl(data / "text/faults/train.jsonl.gz")]
+    ours = Summarizer(SummaryModel())
+    ours.digest(records[0], Options())
+
+    each = [timed(lambda text=text: ours.digest(text, TITLES))[0] for text in abstracts[:20]]
+    yield Timing("title", "small: 1 abstract", "engine", sorted(each)[10], f"slowest of 20: {max(each):.2f} s")
+    yield Timing("title", "usual: 60 abstracts", "engine", timed(lambda: list(ours.digest_all(abstracts, TITLES)))[0])
+
+    for size, count in (("usual", 40), ("ten times", 400)):
+        seconds = timed(lambda count=count: list(ours.digest_all(records[:count], Options())))[0]
+        memory = f"{psutil.Process().memory_info().rss / 2**20:.0f} MB resident"
+        yield Timing("title and summary", f"{size}: {count} records", "engine", seconds, memory)
+
+    sheet = write_csv(scratch / "records.csv", [["描述"], *([text] for text in records[:40])])
+    yield Timing("summary", "usual: 40 records", "command", command(scratch / "records.db", "summarize", sheet)[0])
+    with open_window(scratch / "records.db") as window:
+        page = window.show_page("summaries")
+        page.accept_files([sheet])
+        settle(window)
+        filling = in_window(window, page.records_tab.dialog.accept)
+        yield Timing("title and summary", "usual: 40 records", "window", *filling)
+
+    eager = eager_summarizer()
+    eager.digest(abstracts[0], TITLES)
+    one_by_one = timed(lambda: [eager.digest(text, TITLES) for text in abstracts])[0]
+    yield Timing("title", "usual: 60 abstracts", "eager PyTorch fp32", one_by_one, "a text at a time, on every core")
+    batched = timed(lambda: list(eager.digest_all(abstracts, TITLES)))[0]
+    yield Timing("title", "usual: 60 abstracts", "eager PyTorch fp32", batched, "with our batches and threads")

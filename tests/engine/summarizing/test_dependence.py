@@ -1,0 +1,35 @@
+import pytest
+
+from engine.summarizing.dependence import find_needs
+from engine.summarizing.fluency import is_whole_phrase, stands_alone
+from engine.summarizing.passage import read_passage
+
+
+@pytest.mark.parametrize(
+    ("text", "needs"),
+    [
+        ("如果油泵漏水，值班员立即停机", [{1}, {0}]),
+        ("投标人不能证明报价合理的，评标委员会应当否决投标", [{1}, {0}]),
+        ("产量达到500吨，同比增长6.3%", [set(), {0}]),
+        ("根据合同规定，卖方负责运输", [{1}, set()]),
+        ("双方负有保密义务，直至信息公开", [{1}, {0}]),
+        ("卖方负责运输。买方负责卸货", [set(), set()]),
+    ],
+)
+def test_a_clause_brings_what_it_depends_on(text, needs):
+    assert find_needs(read_passage(text), [False, False]) == needs
+
+
+def test_a_fault_stands_without_the_rest_of_its_sentence():
+    assert find_needs(read_passage("拆下端盖，发现轴承磨损"), [False, True]) == [set(), set()]
+
+
+@pytest.mark.parametrize("words", [["的", "油泵"], ["油泵", "和"], ["油泵", "（", "备用"], ["油泵", "，"]])
+def test_a_fragment_does_not_stand_alone(words):
+    assert not stands_alone(words)
+
+
+def test_a_title_does_not_stop_before_its_verb():
+    passage = read_passage("乙方有权对网站的开发提出意见")
+    assert not is_whole_phrase(passage, list(range(passage.spellings.index("开发") + 1)))
+    assert is_whole_phrase(passage, list(range(len(passage.words))))
