@@ -123,5 +123,8 @@ def _past_range(values: list[PastValue], unit: str) -> str:
         columns = list(zip(*(value.numbers for value in values if len(value.numbers) == count), strict=True))
     else:
         columns = [tuple(number for value in values for number in value.numbers)]
-    spans = ["～".join(f"{number:.10g}" for number in sorted({min(column), max(column)})) for column in columns]
+    spans = [
+        "～".join(f"{number:.{3 if abs(number) < 1 else 10}g}" for number in sorted({min(column), max(column)}))
+        for column in columns
+    ]
     return f"{' × '.join(spans)} {unit}".strip()

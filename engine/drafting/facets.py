@@ -45,8 +45,8 @@ class _Hosts:
         nameless = _is_nameless(group)
         if not nameless and _projects(group) < 2:
             return None  # It stays a candidate of its own.
-        listed = all(dimension_of(source) == "count" and not source.topic for source in group)
-        belongs = _slashed if nameless else _both_counted if listed else _two_sides
+        listed = all(map(_is_accessory, group))
+        belongs = _slashed if nameless else _both_accessories if listed else _two_sides
         beside = [host for s in group for other, host in self._by_clause.get(s.clause_id, ()) if belongs(s, other)]
         if 2 * len(beside) > len(group) and (nameless or listed or _one_subject(group, beside[0])):
             return beside[0]
@@ -68,9 +68,12 @@ def _slashed(first: Source, second: Source) -> bool:
     return any(joined in text for joined in (f"{a}/{b}", f"{b}/{a}", f"{a}({b}", f"{b}({a}"))
 
 
-def _both_counted(first: Source, second: Source) -> bool:
-    """Two entries of one list of accessories."""
-    return dimension_of(second) == "count" and not second.topic
+def _is_accessory(source: Source) -> bool:
+    return dimension_of(source) == "count" and source.op == "=" and not source.topic
+
+
+def _both_accessories(first: Source, second: Source) -> bool:
+    return _is_accessory(first) and _is_accessory(second)
 
 
 def _two_sides(first: Source, second: Source) -> bool:

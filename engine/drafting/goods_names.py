@@ -9,6 +9,7 @@ from engine.resources import lexicon
 from engine.text import any_of, fold
 
 _ASIDE = re.compile(r"\(([^()]+)\)")
+_CHINESE = re.compile("[\u4e00-\u9fff\\d]*")
 _SIZE_OR_SERIAL = re.compile(
     r"(?:[\-_#/*.\d]+(?:[a-z]{0,3}|[型号款米])|(?<=[\u4e00-\u9fff])[a-z][型款]?|[一二三四五六七八九十]+[型号款]?)$"
 )
@@ -68,12 +69,13 @@ class TypeName:
         heads = [head for group in lexicon("goods")["heads"] for head in group] if len(self._stem) > 2 else family
         endings = [self._stem + head for head in heads if family and len(self._stem) > 1]
         self._spellings = tuple({self._name, *synonyms, *aliases, *endings})
+        self._characters = set("".join(_stem_and_family(spelling)[0] or spelling for spelling in self._spellings))
         self._head_word = self._name[-3:] if family else self._name[-2:]
 
     def relation(self, name: str) -> Relation:
-        bare = bare_name(name)
-        if not self._name:
+        if not self._name or self._characters.isdisjoint(name if _CHINESE.fullmatch(name) else fold(name)):
             return Relation.UNRELATED
+        bare = bare_name(name)
         if self._written == fold(name) or bare == self._name:
             return Relation.SAME_NAME
         if (other := _pattern("other_goods", "{}$").search(bare)) and other[0] not in self._name:

@@ -5,7 +5,6 @@ from collections import defaultdict
 from dataclasses import dataclass
 from operator import itemgetter
 
-from engine.drafting.catalogue import equipment_types as equipment_types
 from engine.drafting.goods_names import Relation, TypeName, bare_name, is_bought, other_names
 from engine.drafting.model import MatchedItem
 from engine.library import clauses as stored

@@ -59,7 +59,7 @@ def _test(sources: list[Source]) -> tuple[str, Advice]:
 
 
 def _is_choice(source: Source) -> bool:
-    return source.form == "named" and len(source.statement) <= _LONGEST_CHOICE
+    return source.form == "named" and (len(source.statement) <= _LONGEST_CHOICE or source.statement[0].isdigit())
 
 
 def _choice(sources: list[Source]) -> tuple[str, Advice]:
@@ -79,7 +79,8 @@ def _choice(sources: list[Source]) -> tuple[str, Advice]:
 def _representative(sources: list[Source]) -> str:
     """What one item says that is most like what the others say, and points to no supplier if any does not."""
     said: dict[tuple[str, str, str], dict[str, None]] = defaultdict(dict)
-    for source in [source for source in sources if source.form in ("prose", "named")] or sources:
+    worded = [source for source in sources if source.form in ("prose", "named")] or sources
+    for source in [source for source in worded if source.topic] or worded:
         text = f"{source.name}：{source.statement}" if source.form == "quantity" else source.statement
         said[source.project, source.document_hash, source.item][without_benefits(text)] = None
     votes = commonest(("；".join(list(texts)[:3]), project) for (project, _, _), texts in said.items())

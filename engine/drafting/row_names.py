@@ -29,7 +29,8 @@ def name_of(sources: list[Source], sentence: str) -> str:
     if topics and (not telling or 2 * telling[0][1] <= topics[0][1] or _says_less(telling[0][0], topics[0][0])):
         return topics[0][0]
     if names:
-        return (telling or names)[0][0]
+        name, count = (telling or names)[0]
+        return next((other for other, n in names if other[1:] == name and 2 * n >= count), name)  # 入电压, 输入电压
     if sources[0].form == "test" and (standard := STANDARD.search(sentence)):
         quoted = _QUOTED.search(sources[0].statement)
         return opening_of(quoted[1] or quoted[2]) if quoted else f"{standard[0].split('-')[0]} 检测"
@@ -68,7 +69,8 @@ def tell_apart(rows: list[Row]) -> None:
 
 def written_names(sources: list[Source]) -> list[tuple[str, int]]:
     """Commonest first; among equals, the one nearest to four characters."""
-    names = commonest((trimmed_name(s.name), s.project) for s in sources if s.form in ("quantity", "named"))
+    named = [source for source in sources if source.value]
+    names = commonest((trimmed_name(s.name), s.project) for s in [s for s in named if not s.suspect] or named)
     return sorted(names, key=lambda pair: (-pair[1], abs(len(pair[0]) - 4)))
 
 

@@ -7,10 +7,8 @@ from dataclasses import replace
 from engine.drafting.advice import advise_quantity, commonest, is_measured
 from engine.drafting.model import Advice, Row, RowWarning, Source
 from engine.drafting.phrasing import advise_words, objections_to
-from engine.drafting.row_names import name_of, opening_of, written_names
+from engine.drafting.row_names import name_of, written_names
 from engine.resources import lexicon
-
-_opening = opening_of
 
 
 def rebuild_row(sources: list[Source], category: str, component: str = "", sole_project: bool = False) -> Row:

@@ -16,12 +16,8 @@ MERGE_AT = 0.6
 SAME_NAME = 2.0  # a confidence that no guard overrules
 _PARTNERS_A_FEATURE = 24
 _PARTNERS = 16
-_COMMON_DIMENSIONS = (
-    "[length]",
-    "[time]",
-    "[temperature]",
-    "[mass]",
-)  # so many parameters have them that they prove little
+# So many parameters have these that sharing one proves little.
+_COMMON_DIMENSIONS = ("size2", "size3", "[length]", "[time]", "[temperature]", "[mass]")
 
 
 def bag_matrix(bags: Sequence[Sequence[str]]) -> tuple[sparse.csr_array, list[str]]:
@@ -115,10 +111,11 @@ def _confidence(wordings: list[Wording], first: np.ndarray, second: np.ndarray, 
     by_name = cosine + 0.25 * contained + rivals * of(lambda w: habits[_head(w)])[0]
     low, high = of(lambda w: min(w.magnitudes, default=0)), of(lambda w: abs(max(w.magnitudes, default=0)) or 1)
     gap = (low / high[::-1]).max(axis=0)  # how many times larger one's values are; 1 or less where they overlap
-    common = of(lambda w: (w.dimension or "").startswith(("count", "size")) or w.dimension in _COMMON_DIMENSIONS)[0]
+    counted = of(lambda w: (w.dimension or "").startswith("count"))
+    common = counted[0] | of(lambda w: w.dimension in _COMMON_DIMENSIONS)[0]
     cases = [
         (~same(lambda w: f"/{w.component}")[0], 0),
-        (named & same(lambda w: w.core)[0] & ~vague, SAME_NAME),
+        (named & same(lambda w: w.core)[0] & (~vague | counted.all(axis=0)), SAME_NAME),
         (other_dimension | other_topic, 0),
         (same_topic, 0.8 + 0.2 * cosine),
         (same_dimension & common, by_name + np.where(gap <= 2, 0.05, -0.3)),

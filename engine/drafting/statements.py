@@ -21,6 +21,7 @@ from engine.drafting.topics import (
 from engine.extraction.model import Clause, Parameter
 from engine.extraction.parameters import split_proof
 from engine.resources import lexicon
+from engine.units import spelling_of
 
 STANDARD = re.compile(r"(?<![A-Za-z])(?:GB|ISO|IEC|[A-Z]{2,3}(?=/T))(?:/[TZ])? ?\d+(?:\.\d+)*(?: ?[-—:] ?\d{4})?")
 _EVIDENCE = re.compile("检[测验]|试验|测试|认证|证书")
@@ -32,9 +33,11 @@ _SENTENCE = re.compile(rf"(?:{_ASIDE}|[^；;。\n])+")
 _PHRASE = re.compile(rf"(?:{_ASIDE}|(?<=\d),(?=\d)|[^，,])+[，,]*")
 _STANDS_ALONE = re.compile(r"\s*(?:采用|支持|具[有备]|[设拥]有|内置|配|带).")
 _PROOF_ONLY = re.compile("扫描件|查询.{0,4}截图|原件备查|复印件$")
+_THICKNESS = re.compile(r"[实板壁]?厚度?[\d.≥]*(?:mm)?")
 _LINK = re.compile("^(?:同时|并且?|且|[①-⑳])+")
 _UNIT_NAMES = ("数量", "长度", "时间", "比例", "角度")  # as the parser calls a bare number; they name no parameter
 _PAUSE = re.compile("[，,；;。]")
+ELECTRICAL = {"电压", "电流", "功率", "频率"}
 _EDGES = " \t\n\u3000，,；;。.、：:"
 _LONGEST_NAME = 20
 
@@ -56,7 +59,7 @@ def statements_of(clause: Clause) -> tuple[list[Statement], str]:
     found: list[Statement] = []
     for parameter in clause.parameters:
         for statement in _statements(parameter, requirement):
-            if found and is_material(found[-1].topic) and name_words(parameter.name) == ("厚度",):
+            if found and is_material(found[-1].topic) and _THICKNESS.fullmatch(parameter.name):
                 text = _span(requirement, parameter.name, parameter.value)
                 statement = Statement("prose", Parameter(text), text, found[-1].topic)
             found.append(statement)
@@ -112,6 +115,7 @@ def _statements(parameter: Parameter, requirement: str) -> list[Statement]:
             return [Statement("prose", Parameter(whole), whole, material)]
         if len(core) < 2 or len(name) > _LONGEST_NAME or (name in _UNIT_NAMES and name not in requirement):
             return _prose(whole)
+        parameter = _checked_against_unit(parameter, core, requirement)
         return [Statement("quantity", parameter, _with_unit(parameter), "" if is_material(topic) else topic)]
     if is_vague(core) or len(name) > _LONGEST_NAME:
         found = _prose(value if len(name) < 8 else f"{name}：{value}")
@@ -125,6 +129,16 @@ def _statements(parameter: Parameter, requirement: str) -> list[Statement]:
     topic = topic or (pieces[0][1] if pieces and len(name) > 3 else "")
     named = Statement("named", replace(parameter, value=kept), kept, topic)
     return [named, *(Statement("prose", Parameter(text), text, other) for text, other in others)]
+
+
+def _checked_against_unit(parameter: Parameter, core: str, requirement: str) -> Parameter:
+    """In 功率/电压：220V/3kW the names are in the other order. 额定频率：5kW is a mistake."""
+    spelling = spelling_of(parameter.unit)
+    if not spelling or core == spelling.kind or not {core, spelling.kind} <= ELECTRICAL:
+        return parameter
+    if spelling.kind in requirement or "/" in requirement:
+        return replace(parameter, name=spelling.kind)
+    return replace(parameter, warning=f"“{parameter.unit}”是{spelling.kind}的单位")
 
 
 def _prose(prose: str) -> list[Statement]:
@@ -141,7 +155,7 @@ def _cut(prose: str) -> tuple[tuple[str, str], ...]:
     for sentence in _SENTENCE.findall(prose):
         text = current = ""
         for phrase in _PHRASE.findall(sentence):
-            topic = topic_of(plain(phrase))
+            topic = "" if text and _benefit().match(phrase) else topic_of(plain(phrase))
             if is_material(topic) and _STANDS_ALONE.match(phrase):  # Its subject was named before.
                 topic = material_of_part(phrase) or material_of_part(sentence.partition(phrase)[0]) or topic
             changes = topic != current and ((topic and len(text) > 4) or (current and _STANDS_ALONE.match(phrase)))

@@ -14,6 +14,8 @@ _SHORT_PHRASE = 12
 _NAME_TAIL = re.compile(
     "(?:系统|功能|装置|方式|类型|配置|设计|技术|要求|特点|数量|个数|数|范围|容量|标准|性能|等级|级别|[接端]口)+$"
 )
+_MADE_OF = re.compile(r"\s*([\u4e00-\u9fff]{2,6}?)(?:材质|材料|均?[采选]用)")
+_INSIDE_A_WORD = re.compile("(?<=[a-z])[a-z]")  # "acl" in "oracle"
 _THICKNESS = re.compile("厚度?$")
 
 
@@ -58,7 +60,7 @@ def _matches(text: str) -> list[tuple[int, int, int, str]]:
         (found.end() - found.start(), found.start(), order, topic)
         for character in {"", *text} & index.keys()
         for order, pattern, topic in index[character]
-        if (found := pattern.search(text))
+        if (found := pattern.search(text)) and not _INSIDE_A_WORD.match(text, found.start())
     ]
 
 
@@ -66,7 +68,7 @@ def _matches(text: str) -> list[tuple[int, int, int, str]]:
 def topic_of(text: str) -> str:
     """The topic of a short plain text, or ""."""
     # A short word deep inside a long phrase is seldom what the phrase is about.
-    hits = [hit for hit in _matches(text) if hit[0] > 2 or len(text) <= _SHORT_PHRASE or hit[1] <= 4]
+    hits = [hit for hit in _matches(text) if hit[0] > 2 or _is_prominent(text, hit[1])]
     length, _, _, topic = min(hits, key=lambda hit: (-hit[0], hit[1], hit[2]), default=(0, 0, 0, ""))
     topics = _topics()
     if "证" in text and (tested := tested_topic(text)):
@@ -74,6 +76,10 @@ def topic_of(text: str) -> str:
     if topics.material.search(text) and (length <= _MATERIAL_STRENGTH or topics.part.match(text)):
         return _material_topic(text) or topic
     return topic
+
+
+def _is_prominent(text: str, start: int) -> bool:
+    return len(text) <= _SHORT_PHRASE or start <= 4 or text[start - 1] == "、"
 
 
 @lru_cache(maxsize=65536)
@@ -89,15 +95,22 @@ def topic_of_name(name: str) -> str:
 
 
 def _material_topic(text: str) -> str:
-    """By the part that the text opens with. A text that names nothing but a material is about the body."""
+    """By the part that the text names. A text that names nothing but a material is about the body."""
     topics = _topics()
+    if named := material_of_part(text):
+        return named
     subject = topics.material_filler.sub("", "".join(re.findall("[\u4e00-\u9fff]", topics.material.sub("", text))))
-    return material_of_part(text) or (f"{topics.default_part}材质" if len(subject) < 2 else "")
+    if len(subject) < 2:
+        return f"{topics.default_part}材质"
+    other_part = _MADE_OF.match(text)
+    return f"{other_part[1]}材质" if other_part else ""
 
 
 def material_of_part(text: str) -> str:
-    part = _topics().part.search(text)
-    return f"{_topics().part_names[part[0]]}材质" if part else ""
+    topics = _topics()
+    found = topics.part.search(text)
+    part = topics.part_names[found[0]] if found else ""
+    return f"{part}材质" if part and part not in topics.sections else part
 
 
 def names_a_measure(name: str) -> bool:
@@ -115,7 +128,7 @@ def section_of(topic: str) -> str:
 
 
 def is_material(topic: str) -> bool:
-    return topic.endswith("材质")
+    return topic.endswith("材质") or topic in _topics().part_names
 
 
 def is_essential(topic: str) -> bool:

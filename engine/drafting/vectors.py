@@ -109,7 +109,7 @@ def train(sentences: list[list[str]], start: WordVectors, epochs: int, progress:
     from gensim.models import Word2Vec
 
     width = start.matrix.shape[1]
-    model = Word2Vec(vector_size=width, sg=1, window=3, negative=3, min_count=3, workers=1, seed=1)
+    model = Word2Vec(vector_size=width, sg=1, window=3, negative=3, min_count=3, sample=0, workers=1, seed=1)
     model.build_vocab(sentences)
     words = model.wv.index_to_key
     if not words:

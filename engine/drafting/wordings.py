@@ -7,11 +7,11 @@ from functools import lru_cache
 
 from engine.drafting.model import Form, Source
 from engine.drafting.names import content_words, name_words, plain
-from engine.drafting.statements import STANDARD
+from engine.drafting.statements import ELECTRICAL, STANDARD
 from engine.drafting.topics import is_vague
 from engine.resources import lexicon
 from engine.text import fold
-from engine.units import read_unit
+from engine.units import read_unit, spelling_of
 
 _QUANTITY = re.compile(r"(?<![a-z\d.])\d[\d.]*\s*(?:[a-z]{1,4}(?![a-z\d-]))?")
 _CONDITION = re.compile(r"（([\u4e00-\u9fff]+)）$")
@@ -48,6 +48,8 @@ def group_wordings(sources: list[Source], type_name: str) -> list[Wording]:
             words = tuple(content_words(plain(" ".join(subject))))  # The rest is the same in every test.
         if named and len(source.name) == 2:  # 电压 for "电场14kV" is not the supply's
             words = (*_sentence_words("".join(_CONDITION.findall(source.statement)), type_name), *words)
+        if source.suspect and "".join(words) in ELECTRICAL and (spelling := spelling_of(source.unit)):
+            words = (spelling.kind,) if spelling.kind in ELECTRICAL else words
         dimension = dimension_of(source)
         if dimension in ("size2", "size3") and is_vague("".join(words)):
             words = ("尺寸",)

@@ -27,7 +27,7 @@ _CHINESE = re.compile("[\u4e00-\u9fff]{1,4}")
 _NAME_TAGS = ("nr", "ns", "nt")  # people, places and organisations
 
 
-def choose_words(sentences: list[list[str]], characters: list[str]) -> list[str]:
+def choose_words(sentences: list[list[str]], characters: list[str], size: int) -> list[str]:
     """Every character and the commonest nouns, verbs and adjectives, in the order of their use in the tenders."""
     import jieba
 
@@ -36,7 +36,7 @@ def choose_words(sentences: list[list[str]], characters: list[str]) -> list[str]
     common = {word: int(count) for word, count, tag in entries if tag[0] in "nva" and not tag.startswith(_NAME_TAGS)}
     used = Counter(word for sentence in sentences for word in sentence)
     ranked = sorted(common, key=lambda word: (-used[word], -common[word], word))
-    chosen = [word for word in dict.fromkeys([*characters, *ranked]) if _CHINESE.fullmatch(word)][:WORDS]
+    chosen = [word for word in dict.fromkeys([*characters, *ranked]) if _CHINESE.fullmatch(word)][:size]
     return sorted(chosen, key=lambda word: -used[word])
 
 
@@ -60,8 +60,10 @@ def reduce(vectors: np.ndarray, width: int) -> np.ndarray:
     return centred @ directions[:, -width:] / np.sqrt(variances[-width:])
 
 
-def build(bert: Bert, vocabulary: list[str], sentences: list[list[str]], width: int = WIDTH) -> WordVectors:
-    words = choose_words(sentences, vocabulary)
+def build(
+    bert: Bert, vocabulary: list[str], sentences: list[list[str]], width: int = WIDTH, size: int = WORDS
+) -> WordVectors:
+    words = choose_words(sentences, vocabulary, size)
     with tempfile.TemporaryDirectory() as folder:
         (listing := Path(folder) / "vocabulary.txt").write_text("\n".join(vocabulary), "utf-8", newline="\n")
         pieces = WordPieces(listing)
