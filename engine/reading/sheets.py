@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import cache, lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -60,6 +61,7 @@ def read_sheets(path: Path, progress: Progress = no_progress) -> list[Sheet]:
     return sheets
 
 
+@cache
 def column_letters(column: int) -> str:
     """A for column 0, AA for column 26."""
     rest, letter = divmod(column, 26)
@@ -72,6 +74,7 @@ def _read_workbook(data: bytes, path: Path, progress: Progress) -> list[Sheet]:
     from engine.reading import workbook_formats
 
     sheets = []
+    text_of = lru_cache(50_000, typed=True)(_text)  # Most values recur, and then share one string.
     try:
         scan = workbook_formats.scan_xlsx if data.startswith(_ZIP) else workbook_formats.scan_xls
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
@@ -86,12 +89,12 @@ def _read_workbook(data: bytes, path: Path, progress: Progress) -> list[Sheet]:
                 if row < len(values) and column < len(values[row]):
                     value = values[row][column]
                     if isinstance(value, float | int):
-                        values[row][column] = _text(value * 100.0) + "%"
+                        values[row][column] = text_of(value * 100.0) + "%"
             rows = []
             for cells in values:
                 if len(rows) % 5000 == 0:
                     progress(done, len(book.sheet_names), f"正在读取工作表 {about.name}")
-                rows.append([_text(value) for value in cells])
+                rows.append(list(map(text_of, cells)))
             sheets.append(Sheet(about.name, rows, [Merge(*start, *end) for start, end in source.merged_cell_ranges]))
     except calamine.PasswordError as error:
         raise FanbenError(f"“{path.name}”设有密码，请先在 Excel 或 WPS 中取消密码") from error
@@ -126,7 +129,7 @@ def _read_delimited(data: bytes, path: Path) -> Sheet:
         separator, text = text[4], text[5:].lstrip("\r\n")
     else:
         separator = _find_separator(text[:1_000_000])
-    rows = [[cell.strip() for cell in row] for row in _parse(text, separator)]
+    rows = [list(map(str.strip, row)) for row in _parse(text, separator)]
     _refuse_open_quote(text, rows, path)
     width = max(map(len, rows), default=0)
     _check_size(width * len(rows), path)

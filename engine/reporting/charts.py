@@ -13,6 +13,9 @@ _MOST_LINES = 5
 
 def choose_charts(dataset: Dataset, plan: list[Record]) -> list[Chart]:
     """The first two series that the plan speaks of, of different kinds where it has both."""
+    if dataset.is_history and dataset.period and len(dataset.period.codes) <= 60 and not dataset.flags:
+        varying = [m for m in dataset.measures if not m.units and np.ptp(m.values[m.known])]
+        return [_over_time(measure, dataset.period) for measure in sorted(varying, key=lambda m: -m.known.sum())[:2]]
     charts: dict[tuple[Measure, Dimension], Chart] = {}
     fallback = [(m, d) for m in dataset.measures[:2] for d in dataset.entities[:1] if not (m.units or m.is_derived)]
     spoken = [
@@ -28,6 +31,15 @@ def choose_charts(dataset: Dataset, plan: list[Record]) -> list[Chart]:
     found = list(charts.values())
     other_kind = [chart for chart in found if (chart.kind == "line") != (found[0].kind == "line")]
     return (found[:1] + (other_kind or found[1:])[:1] + _verdict_charts(dataset))[:2]
+
+
+def _over_time(measure: Measure, period: Dimension) -> Chart:
+    dated = np.flatnonzero(measure.known & (period.codes >= 0))
+    dated = dated[np.argsort(period.codes[dated], kind="stable")]
+    labels = [period.labels[code] for code in period.codes[dated]]
+    return Chart(
+        "points", f"历次{measure.name}", labels, {measure.name: _series(measure.values[dated], measure)}, measure.unit
+    )
 
 
 def _verdict_charts(dataset: Dataset) -> list[Chart]:

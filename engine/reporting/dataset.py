@@ -81,6 +81,10 @@ class Measure:
     def is_percent(self) -> bool:
         return self.unit == "%"
 
+    def level(self, value: float) -> float:
+        """What a change is large or small against: for a rate near 100%, what it lacks."""
+        return min(abs(value), abs(100 - value)) if self.is_percent and value <= 100 else abs(value)
+
     @cached_property
     def known(self) -> np.ndarray:
         return np.isfinite(self.values)
@@ -145,14 +149,16 @@ class Dataset:
         return len(self.period.codes) >= 3 * len(self.period.labels)
 
     def is_redundant(self, measure: Measure) -> bool:
-        """A count of faults beside its rate, or a completion rate beside its plan: another measure says it better."""
+        """Such as last year's figure, or a count of faults beside its rate: another measure says it better."""
+        if re.match("去年|上年|上期|上月|累计", measure.name):
+            return len(self.measures) > 1
         if any(measure.weights in other.targets for other in self.measures):
             return True
         has_rate = any(other.weights and other.weights is not measure for other in self.measures)
         return (
             has_rate
             and measure.combine is Combine.SUM
-            and bool(re.search("(良|格|废|工|修|货|时|检|验)品?批?(数|次)", measure.name))
+            and bool(re.search("(良|格|废|工|修|货|时|检|验|付)品?批?(数|次)", measure.name))
         )
 
     def is_comparable(self, measure: Measure) -> bool:
@@ -201,7 +207,7 @@ def without(scope: Scope, dimension: Dimension | None) -> Scope:
     return {other: codes for other, codes in scope.items() if other is not dimension}
 
 
-def outliers(values: np.ndarray) -> np.ndarray:
+def outliers(values: np.ndarray, measure: Measure) -> np.ndarray:
     """1 far above the rest, -1 far below, else 0: by the modified z-score, among five values at least."""
     known = values[np.isfinite(values)]
     if len(known) < 5:
@@ -211,7 +217,9 @@ def outliers(values: np.ndarray) -> np.ndarray:
     # The mean distance keeps a few near-equal values from making an outlier of every other.
     spread = max(1.4826 * np.median(distances), 0.9 * distances.mean())
     limit = 3.5 if len(known) < 100 else 5
-    return np.where(np.abs(values - middle) > limit * spread, np.sign(values - middle), 0)
+    # In a very even series of amounts or rates, a few per cent off is unusual but is no news.
+    least = 0.15 * measure.level(middle) * (measure.is_percent or measure.combine is Combine.SUM)
+    return np.where(np.abs(values - middle) > max(limit * spread, least), np.sign(values - middle), 0)
 
 
 def streak(values: np.ndarray, end: int) -> int:

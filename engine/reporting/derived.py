@@ -24,6 +24,8 @@ def add_fault_rate(dataset: Dataset) -> None:
     if not bases or faults is None or any(re.search("(良|格|废|工|修|货|通|品)率", m.name) for m in dataset.measures):
         return
     base = bases[0]
+    if not (faults.known & (base.values > 0)).any():
+        return
     if ("批" in base.name) != ("批" in faults.name) or (faults.values > base.values).any():
         return
     if base.unit and faults.unit and base.unit != faults.unit:

@@ -11,7 +11,7 @@ from engine.reading.sheet_table import SheetTable, find_table
 from engine.reading.sheets import Sheet, column_letters
 from engine.reporting.figures import is_unit, read_figure
 from engine.reporting.periods import read_period
-from engine.reporting.vocabulary import VERDICT_WORDS, ends_with, is_one_of, mentions, pattern
+from engine.reporting.vocabulary import VERDICT_WORDS, ends_with, is_one_of, mentions, pattern, words
 
 MAX_COLUMNS = 400
 _SAMPLE = 200
@@ -19,6 +19,7 @@ _BRACKETED_UNIT = re.compile(r"(.*?)\s*[(（\[](?:单位[:：])?([^()（）]+)[)
 _TRAILING_UNIT = re.compile(r"(.+?)(?:/(.+)|([%％]))")
 _NOTED_UNIT = re.compile(r"单位\s*[:：]\s*([^\s,，;；、)）]+)")
 _FOOTER = re.compile(r"(?:备?注|说明|制表|填表|填报|审核|批准|编制|数据来源|单位|日期)[^:：]{0,4}[:：]|```")
+_THOUSANDS_POINTS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 _DECIMAL_COMMA = re.compile(r"-?[\d. \u00a0\u202f]+,(?:\d{1,2}|\d{4,})%?")
 
 
@@ -41,11 +42,13 @@ class Field:
 
     @property
     def name(self) -> str:
-        return "".join(self.parts)
+        """A two-row header of 产量 over 计划 reads as 计划产量."""
+        is_inverted = len(self.parts) == 2 and self.parts[1] in ("计划", "实际", "目标", "预算")
+        return "".join(self.parts[::-1] if is_inverted else self.parts)
 
     @cached_property
     def sample(self) -> list[str]:
-        filled = [cell for cell in self.cells if cell]
+        filled = list(filter(None, self.cells))
         return [cell for cell in filled[:: len(filled) // _SAMPLE + 1] if not is_one_of(cell, "cells.blanks")]
 
     @cached_property
@@ -80,8 +83,11 @@ class Field:
             self.sample
         )
 
-    def take(self, observations: list[int]) -> "Field":
-        return replace(self, cells=[self.cells[index] for index in observations], places=self.places[observations])
+    def take(self, chosen: "list[int] | np.ndarray") -> "Field":
+        observations = np.asarray(chosen)
+        return replace(
+            self, cells=list(map(self.cells.__getitem__, observations.tolist())), places=self.places[observations]
+        )
 
 
 @dataclass
@@ -109,7 +115,8 @@ def read_body(sheet: Sheet) -> Body:
     if not kept:
         raise NothingToReport("表中除合计和说明之外没有数据行，无法写报告")
     _spread_merges(sheet, table, fields)
-    fields = [each.take(kept) for each in fields] + _targets_from_row(fields, len(kept))
+    data = np.array(kept)
+    fields = [each.take(data) for each in fields] + _targets_from_row(fields, len(kept))
     _refuse_decimal_commas(fields)
     fields = [each for each in fields if each.sample]
     _fill_down(fields)
@@ -131,13 +138,14 @@ def split_unit(name: str) -> tuple[str, str]:
 
 def _fields(table: SheetTable) -> list[Field]:
     rows = np.arange(len(table.rows)) + table.first_row - 1
-    fields = []
+    fields: list[Field] = []
     for column, cells in enumerate(zip(*table.rows, strict=True)):
         if not any(cells):
             continue
         if len(fields) == MAX_COLUMNS:
             raise FanbenError(f"表格超过 {MAX_COLUMNS} 列，请只保留要写进报告的列")
-        names, unit = [], ""
+        names: list[str] = []
+        unit = ""
         for part in table.headers[column]:
             name, own_unit = ("", part) if names and is_unit(part) else split_unit(part)
             unit = own_unit or unit
@@ -158,12 +166,13 @@ def _data_rows(table: SheetTable, fields: list[Field], notes: list[str]) -> tupl
         if _names_summary(cell)
     }
     names = {part for parts in table.headers for part in parts}
+    blanks = {"", *words("cells.blanks")}
     kept: list[int] = []
     totals = []
     for index, row in enumerate(table.rows):
         first = next(filter(None, row), "")
         filled = len(row) - row.count("")
-        if not first or _FOOTER.match(first):
+        if not first or _FOOTER.match(first) or blanks.issuperset(row):
             continue
         if not summaries.keys().isdisjoint(row):
             totals += [index] * any(summaries.get(cell, False) for cell in row)
@@ -255,6 +264,8 @@ def _fill_down(fields: list[Field]) -> None:
 
 def _refuse_decimal_commas(fields: list[Field]) -> None:
     for each in fields:
+        if each.unit in ("件", "个", "台") and each.sample and all(map(_THOUSANDS_POINTS.fullmatch, each.sample)):
+            raise FanbenError(f"“{each.name}”列的“{each.sample[0]}”像是用“.”作千位分隔符，请去掉后再试")
         odd = [cell for cell in each.sample if _DECIMAL_COMMA.fullmatch(cell)]
         if len(odd) * 2 > len(each.sample) and not mentions(each.name, "columns.identifiers", "columns.remarks"):
             where = address(*each.places[each.cells.index(odd[0])])

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
 
@@ -74,7 +75,7 @@ def read_figures(cells: list[str], stated_unit: str = "") -> Figures:
     if common == "%" and not stated_unit:
         factors[""] = None  # Among percentages, a bare 0.8 could be 0.8% or 80%.
     converted = {cell: value and value * (factors[unit] or math.nan) for cell, (value, unit) in read.items()}
-    return Figures(np.array([converted.get(cell, math.nan) for cell in cells], dtype=float), common)
+    return Figures(np.fromiter(map(converted.get, cells, repeat(math.nan)), float), common)
 
 
 def _common_unit(units: Counter[str], stated_unit: str) -> str:

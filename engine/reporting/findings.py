@@ -68,7 +68,7 @@ def _key_failures(dataset: Dataset) -> Iterator[Sentence]:
         raised = [flag for flag in dataset.key_flags if _count(dataset, flag, scope)]
         for flag in raised:
             which = listed(requirement, _raised(dataset, flag, requirement, scope))
-            yield ATTENTION, f"{named(scope)}{flag.name}的有{_count(dataset, flag, scope)}项：{which}"
+            yield ATTENTION, f"{named(scope)}{flag.name}的有{_count(dataset, flag, scope)}{flag.unit}：{which}"
         clear += [] if raised else [named(scope)]
     if clear:
         yield VERDICTS, "、".join(clear) + "★项全部满足"
@@ -88,12 +88,10 @@ def _verdicts(dataset: Dataset) -> Iterator[Sentence]:
                 yield VERDICTS, f"{suppliers.labels[code]}：{text}"
         for flag in dataset.flags:
             counts = np.nan_to_num(dataset.values_by(flag, requirement))
-            if flag.direction < 0 and counts.max() > 1:
-                worst = np.flatnonzero(counts == counts.max()).tolist()
-                yield (
-                    ATTENTION,
-                    f"{flag.name}最多的是{listed(requirement, worst)}，{'各' * (len(worst) > 1)}有{counts.max():.0f}项",
-                )
+            worst = np.flatnonzero(counts == counts.max()).tolist()
+            if flag.direction < 0 and counts.max() > 1 and len(worst) <= MOST_LISTED:
+                most = f"{'各' * (len(worst) > 1)}有{counts.max():.0f}{flag.unit}"
+                yield ATTENTION, f"{flag.name}最多的是{listed(requirement, worst)}，{most}"
         return
     clear = next((phrase for phrase in dataset.clear_phrases if phrase.startswith("全部")), None)
     if clear or sorted(flag.direction for flag in dataset.flags) != [-1, 1]:

@@ -96,7 +96,7 @@ def _entity(dataset: Dataset, record: Record) -> str:
     label = dimension.labels[code]
     text = lead + vary(label + name, f"{label}的{name}{most}，为{figure}", f"{name}{most}的是{label}，为{figure}")
     text += _share(dataset, record) * (sign > 0)
-    if outliers(values)[code]:
+    if outliers(values, measure)[code]:
         text += _far_out(values, record, dimension.name)
     else:
         text += _standing(dataset, record, dimension, values, sign)
@@ -171,7 +171,7 @@ def _period(dataset: Dataset, record: Record) -> str:
     if sign and np.isfinite(values).sum() > 2:
         is_alone = np.count_nonzero(values == value) == 1
         text += f"，为各{period.each}{'' if is_alone else '并列'}最{more(sign, measure)}"
-        if is_alone and outliers(values)[code]:
+        if is_alone and outliers(values, measure)[code]:
             return text + _far_out(values, record, period.name)
     before = comparable_periods(values[:code])[1]
     joint = "与" if value == values[before] else vary(measure.name, "比", "较")
@@ -197,9 +197,8 @@ def _course(measure: Measure, period: Dimension, values: np.ndarray, first: int,
 
 
 def _is_marked(start: float, end: float, values: np.ndarray, measure: Measure) -> bool:
-    """Beyond the series' own wobble, and a tenth of where it began; for a rate near 100%, of what it lacked."""
-    level = min(start, abs(100 - start)) if measure.is_percent else abs(start)
-    return bool(abs(end - start) > max(np.nanstd(values), 0.1 * level))
+    """Beyond the series' own wobble, and a tenth of where it began."""
+    return bool(abs(end - start) > max(np.nanstd(values), 0.1 * measure.level(start)))
 
 
 def _change(dataset: Dataset, record: Record) -> str:

@@ -53,7 +53,9 @@ def _readings(
     compared, price = ("供应商", "单价") if is_quotation else ("对象", measure)
     yield "期间", amount, lambda field: _split_period(field) or _split_day(field, title)
     yield "样本", "实测值", _split_sample
-    yield "供应商", price, lambda field: _split_member(field, "cells.suppliers")
+    lists_goods = measure == _UNNAMED and any(mentions(f.name, "columns.items") for f in fields if not f.is_numeric)
+    is_priced = lists_goods and not any("%" in field.unit + field.sample[0] for field in figures)
+    yield "供应商", "单价" if is_priced else price, lambda field: _split_member(field, "cells.suppliers")
     yield "对象", amount, lambda field: _split_member(field, "cells.places")
     yield compared, price, lambda field: _split_crossed(field, figures)
     heading = {field.parts[0] for field in addends}

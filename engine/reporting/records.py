@@ -174,25 +174,26 @@ def _is_thin(dataset: Dataset, measure: Measure) -> bool:
 
 def _spikes(dataset: Dataset, measure: Measure) -> list[tuple[Scope, float]]:
     """The two strongest, each with its distance from the median in mean distances."""
-    period, dimensions = dataset.period, [*dataset.entities, *filter(None, [dataset.tracks_time and dataset.period])]
+    period = dataset.period if dataset.tracks_time else None
+    dimensions = [*dataset.entities, *filter(None, [period])]
     if measure.units or dataset.item or any(d.is_unique for d in dimensions) or _is_thin(dataset, measure):
         return []
     found: list[tuple[Scope, float]] = []
-    if period and dataset.tracks_time and dataset.entities and len(dataset.entities[0].labels) <= _MOST_SERIES:
+    if period and dataset.entities and len(dataset.entities[0].labels) <= _MOST_SERIES:
         main = dataset.entities[0]
         for code in range(len(main.labels)):
-            if spike := _strongest(dataset.values_by(measure, period, {main: (code,)})):
+            if spike := _strongest(dataset.values_by(measure, period, {main: (code,)}), measure):
                 found.append(({main: (code,), period: (spike[0],)}, spike[1]))
     is_log = dataset.rows.is_unique and measure.combine is not Combine.NEVER and not found
-    if is_log and not measure.weights and (spike := _strongest(measure.values)):
+    if is_log and not measure.weights and (spike := _strongest(measure.values, measure)):
         index = spike[0]
         scope: Scope = {d: (int(d.codes[index]),) for d in dataset.entities[:1] if d.codes[index] >= 0}
         found.append(({**scope, dataset.rows: (int(dataset.rows.codes[index]),)}, spike[1]))
     return sorted(found, key=lambda spike: -abs(spike[1]))[:2]
 
 
-def _strongest(values: np.ndarray) -> tuple[int, float] | None:
-    if not outliers(values).any():
+def _strongest(values: np.ndarray, measure: Measure) -> tuple[int, float] | None:
+    if not outliers(values, measure).any():
         return None
     distances = values - np.nanmedian(values)
     place = int(np.nanargmax(np.abs(distances)))
@@ -228,5 +229,5 @@ def _column_features(dataset: Dataset, place: int) -> list[float]:
         trend_strength(dataset.values_by(measure, period)) if period and dataset.tracks_time else 0,
         dataset.is_redundant(measure),
         dataset.is_history,
-        dataset.item is not None,
+        dataset.item is not None or dataset.is_matrix,
     ]

@@ -39,7 +39,9 @@ class Point:
 
     @property
     def status(self) -> str:
-        return "不符" if self.reading.problems else "已核对" if self.reading.claims else "无数字"
+        if not self.reading.is_sound:
+            return "不符" if self.reading.problems else "未核对"
+        return "已核对" if self.reading.claims else "无数字"
 
 
 @dataclass
@@ -69,7 +71,7 @@ class Report:
             progress(done, len(self.records), "正在列出其他要点")
             sentences.append((record.measure.name, describe(self.dataset, record)))
         used = {point.text for point in self.points}
-        return [p for p in self.check_all(sentences, progress) if p.text not in used and not p.reading.problems]
+        return [p for p in self.check_all(sentences, progress) if p.text not in used and p.reading.is_sound]
 
     def check_all(self, sentences: list[Sentence], progress: Progress) -> list[Point]:
         points: dict[str, Point] = {}
@@ -127,9 +129,9 @@ def write_report(
     if len(plan) < 2 and is_scorecard:
         sentences += list(readings(dataset))[:_MOST_READINGS]
     for point in report.check_all(sentences, progress):
-        (report.rejected if point.reading.problems else report.points).append(point)
+        (report.points if point.reading.is_sound else report.rejected).append(point)
     for point in report.rejected:
-        _log.warning("A sentence failed verification: %s", point.reading.problems)
+        _log.warning("A sentence failed verification: %s", point.reading.problems + point.reading.unchecked)
     if all(point.topic == SCOPE for point in report.points):
         raise NothingToReport(_why_nothing(dataset))
     report.charts = choose_charts(dataset, plan)

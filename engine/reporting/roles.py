@@ -8,7 +8,7 @@ from statistics import median
 from engine.reporting.dataset import Combine
 from engine.reporting.fields import Field
 from engine.reporting.figures import read_figure
-from engine.reporting.vocabulary import TARGET_WORDS, direction_of, is_one_of, mentions, names_a_measure
+from engine.reporting.vocabulary import TARGET_WORDS, direction_of, ends_with, is_one_of, mentions, names_a_measure
 
 _LONGEST_LABEL = 40
 _NOT_A_TARGET = re.compile("完成率|达成率|执行率|标准差|偏差|差异|差额|计划外|非计划|超预算|超计划")
@@ -60,7 +60,9 @@ def _role(field: Field) -> Role:
         return Role.TARGET
     if mentions(name, "targets.actuals") and any(map(read_figure, field.sample)):
         return Role.MEASURE  # Readings among words such as 无划痕.
-    if mentions(name, "columns.remarks") or median(map(len, field.sample)) > _LONGEST_LABEL:
+    if re.match("推荐|建议|选定", name):
+        return Role.IGNORED
+    if mentions(name, "columns.remarks") or (median(map(len, field.sample)) > _LONGEST_LABEL and name != "参数"):
         return Role.IGNORED
     return Role.IGNORED if _mostly(field, r"^[约≥≤<>＜＞#]|^\d+[*×x]\d") else Role.ENTITY
 
@@ -105,6 +107,8 @@ def _combine(field: Field, fields: list[Field], title: str) -> Combine:
         over_time = any(other.is_period and len(set(other.sample)) > 1 for other in fields)
         return Combine.MEAN if over_time else Combine.SUM
     if mentions(name, "combining.amounts") or unit.endswith("元") or is_one_of(unit, "combining.counted_units"):
+        return Combine.SUM
+    if name.endswith("数") and not ends_with(name, "combining.not_counts"):
         return Combine.SUM
     is_unnamed = is_one_of(name, "targets.actuals") and not mentions(title, "combining.levels")
     return Combine.SUM if is_unnamed and mentions(title, "combining.amounts") else Combine.MEAN

@@ -12,6 +12,10 @@ class Unfounded(Exception):
     """The table does not bear a claim out. The message says why, in Chinese."""
 
 
+class Uncheckable(Unfounded):
+    """The sentence does not say enough to look a claim up."""
+
+
 @dataclass
 class Subject:
     measure: Measure | None = None
@@ -31,7 +35,7 @@ class Subject:
 
     def named_measure(self) -> Measure:
         if self.measure is None:
-            raise Unfounded("没有写明是哪个指标")
+            raise Uncheckable("没有写明是哪个指标")
         if not self.target:
             return self.measure
         target = next((target for target in self.measure.targets if target.name == self.target), None)

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import chain
 from typing import Any
 
 from engine.reporting.dataset import Dataset
@@ -17,6 +18,7 @@ class Kind(Enum):
     CLEAR = auto()  # 全部达标
     NUMBER = auto()
     RANK = auto()
+    ORDER = auto()
     STATISTIC = auto()
     EXTREME = auto()
     MERIT = auto()  # 最好, 最差
@@ -33,6 +35,7 @@ class Kind(Enum):
     SPAN = auto()
     LATEST = auto()
     UNCHECKABLE = auto()
+    PROSPECT = auto()  # What follows is advice or a forecast, which no table can bear out.
     OF = auto()
     AND = auto()
     PAUSE = auto()
@@ -53,6 +56,8 @@ _WORDS: list[tuple[Kind, Any, str]] = [
     (Kind.EXTREME, -1, "最低 最少 最小 最短 最便宜 垫底"),
     (Kind.RANK, 2, "次高 次多 次长"),
     (Kind.RANK, -2, "次低 次少 次短"),
+    (Kind.ORDER, 1, "从高到低"),
+    (Kind.ORDER, -1, "从低到高"),
     (Kind.MERIT, 1, "最好 最佳 最优"),
     (Kind.MERIT, -1, "最差"),
     (Kind.SHARE, None, "占 占比"),
@@ -68,13 +73,14 @@ _WORDS: list[tuple[Kind, Any, str]] = [
     (Kind.CHANGE, 0, "持平"),
     (Kind.TO, 1, "增至 升至 涨至 增加到 上升到 提高到"),
     (Kind.TO, -1, "降至 减至 跌至 下降到 减少到"),
-    (Kind.BETTER, 1, "改善 好转"),
-    (Kind.BETTER, -1, "变差 恶化"),
+    (Kind.BETTER, 1, "有所改善 得到改善 明显改善 好转"),
+    (Kind.BETTER, -1, "有所变差 变差 恶化"),
     (Kind.FAR, None, "明显"),
     (Kind.STREAK, None, "连续"),
     (Kind.SPAN, None, "时间跨度"),
-    (Kind.LATEST, None, "最近"),
+    (Kind.LATEST, None, "最近一次"),
     (Kind.UNCHECKABLE, None, "不是 并非 不高于 不低于 不超过 未超过 不如 不及 同比 翻番 翻倍 一半 减半"),
+    (Kind.PROSPECT, None, "建议 力争 争取 预计 下月 下周 下季度 明年 下一步 下阶段"),
     (Kind.OF, None, "的"),
     (Kind.AND, None, "、 和"),
     (Kind.PAUSE, None, "， , ： : （ ） ( )"),
@@ -126,7 +132,6 @@ class Tokenizer:
         self._words: dict[str, tuple[Kind, Any]] = dict(CUES)
         dimensions = [dataset.rows, *dataset.dimensions]
         for dimension in dimensions:
-            self._words.update((label, (Kind.LABEL, (dimension, code))) for code, label in enumerate(dimension.labels))
             names = (
                 [dimension.name, f"各{dimension.each}", f"每{dimension.each}"] if dimension.each else [dimension.name]
             )
@@ -136,7 +141,8 @@ class Tokenizer:
         self._words.update((target.name, (Kind.TARGET, target.name)) for m in measures for target in m.targets)
         self._words.update((measure.name, (Kind.MEASURE, measure)) for measure in measures)
         self._words.update((phrase, (Kind.CLEAR, flags)) for phrase, flags in dataset.clear_phrases.items())
-        self._lengths = sorted(set(map(len, self._words)), reverse=True)
+        self._labels = {d: dict(zip(d.labels, range(len(d.labels)), strict=True)) for d in reversed(dimensions)}
+        self._lengths = sorted(set(map(len, chain(self._words, *self._labels.values()))), reverse=True)
         self.counted = {dimension.counter + dimension.name: dimension for dimension in dimensions}
         """Units such as 条产线, which count a dimension's labels."""
         units = {*_COMMON_UNITS, *self.counted, *(unit for m in measures for unit in {m.unit, *(m.units or ())})}
@@ -154,11 +160,16 @@ class Tokenizer:
             place += len(token.text) if token else 1
         return found
 
+    def _look_up(self, word: str) -> Token | None:
+        if word in self._words:
+            return Token(*self._words[word], word)
+        for dimension, codes in self._labels.items():
+            if word in codes:
+                return Token(Kind.LABEL, (dimension, codes[word]), word)
+        return None
+
     def _longest_at(self, text: str, place: int) -> Token | None:
-        candidates = []
-        word = next((word for size in self._lengths if (word := text[place : place + size]) in self._words), None)
-        if word:
-            candidates.append(Token(*self._words[word], word))
+        candidates = [word for size in self._lengths if (word := self._look_up(text[place : place + size]))][:1]
         if number := self._number.match(text, place):
             value = float(number["digits"].replace(",", "").replace("−", "-"))
             unit = (number["unit"] or "").replace("％", "%")

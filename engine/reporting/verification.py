@@ -6,12 +6,13 @@ It sees only the text, so it checks the user's edits as it checks the grammar's 
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 
 from engine.reporting.dataset import Combine, Dataset, Measure, Scope, outliers, streak, without
 from engine.reporting.figures import conversion, format_number
-from engine.reporting.subjects import Subject, Unfounded, peers, value_of
+from engine.reporting.subjects import Subject, Uncheckable, Unfounded, peers, value_of
 from engine.reporting.tokens import Kind, Number, Token, Tokenizer
 
 
@@ -19,10 +20,16 @@ from engine.reporting.tokens import Kind, Number, Token, Tokenizer
 class Reading:
     claims: int = 0
     problems: list[str] = field(default_factory=list)
+    unchecked: list[str] = field(default_factory=list)
+    """Numbers and comparisons that the table can neither bear out nor contradict."""
     stated: list[Subject] = field(default_factory=list)
     """What the sentence gives a true figure or a true comparison for."""
     background: list[Subject] = field(default_factory=list)
     """What those were compared with or divided by."""
+
+    @property
+    def is_sound(self) -> bool:
+        return not self.problems and not self.unchecked
 
 
 @dataclass
@@ -63,6 +70,7 @@ class _Reader:
         self._clause = _Clause(Subject(dataset.measures[0] if len(dataset.measures) == 1 else None))
         self._compared: Subject | None = None  # What the subject was last set against, as in 从1月…增至….
         self._words = ""
+        self._is_moot = False  # The rest of the sentence is negated, or about the future.
         self._clear: list[Measure] = []
 
     def take(self, token: Token, previous: Token | None) -> None:
@@ -72,6 +80,7 @@ class _Reader:
                 self.end_clause()
                 if token.kind is Kind.STOP:
                     self._clause, self._compared = _Clause(Subject(clause.subject.measure)), None
+                    self._is_moot = False
                 return
             case Kind.LABEL:
                 dimension, code = token.value
@@ -93,7 +102,7 @@ class _Reader:
             case Kind.EXTREME:
                 current.extreme = token.value
             case Kind.RANK:
-                current.rank = token.value
+                current.rank = token.value * clause.cues.get(Kind.ORDER, 1)
             case Kind.THAN | Kind.RATIO | Kind.PREVIOUS:
                 clause.reference = clause.subject.carried()
                 clause.direction = token.value or None
@@ -112,7 +121,10 @@ class _Reader:
                 self._clear = token.value
                 clause.cues[Kind.CLEAR] = 1
             case Kind.UNCHECKABLE:
-                self.reading.problems.append(f"“{token.text}”无法自动核对，请改用表中的数字直接表述")
+                self.reading.unchecked.append(f"“{token.text}”无法自动核对")
+                self._is_moot = True
+            case Kind.PROSPECT:
+                self._is_moot = True
             case _:
                 clause.cues[token.kind] = token.value or 1
         if token.kind not in (Kind.LABEL, Kind.MEASURE, Kind.NUMBER, Kind.OF, Kind.AND, Kind.DIMENSION):
@@ -122,9 +134,7 @@ class _Reader:
         clause = self._clause
         for subject in (clause.subject, clause.reference):
             if subject and subject.focus and (subject.extreme or subject.rank):
-                self._claim(
-                    self._words, lambda subject=subject: self._check_rank(subject, subject.rank or subject.extreme)
-                )
+                self._claim(self._words, partial(self._check_rank, subject, subject.rank or subject.extreme))
         checks = {
             Kind.MERIT: self._check_merit,
             Kind.BETTER: self._check_improvement,
@@ -134,7 +144,7 @@ class _Reader:
         }
         for kind in checks.keys() & clause.cues.keys():
             self._claim(self._words, checks[kind])
-        if Kind.STREAK in clause.cues:
+        if Kind.STREAK in clause.cues and clause.direction:
             self._claim("连续", self._check_streak)
         elif clause.direction is not None and self._reference():
             self._claim(self._words, self._check_direction)
@@ -147,9 +157,13 @@ class _Reader:
     def _claim(self, words: str, check: Callable[[], None]) -> None:
         self.reading.claims += 1
         try:
+            if self._is_moot:
+                raise Uncheckable("不是表中已有的事实，无法核对")
             check()
         except Unfounded as reason:
-            self.reading.problems.append(f"“{words}”：{reason}")
+            (self.reading.unchecked if isinstance(reason, Uncheckable) else self.reading.problems).append(
+                f"“{words}”：{reason}"
+            )
 
     def _reference(self) -> Subject | None:
         """The other side of the clause's comparison; none for a bare 较高."""
@@ -211,7 +225,7 @@ class _Reader:
     def _check_against(self, number: Number, is_ratio: bool) -> None:
         reference = self._reference()
         if reference is None:
-            raise Unfounded("没有写明与什么相比")
+            raise Uncheckable("没有写明与什么相比")
         base = self._value(reference)
         for each in self._clause.subject.each():
             value, unit = self._value(each), self._unit(each)
@@ -245,7 +259,11 @@ class _Reader:
                 values = peers(self._dataset, each)
                 if np.count_nonzero((values - value) * (clause.direction or 0) >= 0) > 1:
                     raise Unfounded("其余的并非都如此")
-                if Kind.FAR in clause.cues and each.focus and not outliers(values)[each.scope[each.focus][0]]:
+                if (
+                    Kind.FAR in clause.cues
+                    and each.focus
+                    and not outliers(values, each.named_measure())[each.scope[each.focus][0]]
+                ):
                     raise Unfounded("差距算不上明显")
         self._note_comparison(reference)
 
@@ -272,13 +290,13 @@ class _Reader:
 
     def _check_merit(self) -> None:
         if self._clause.subject.focus is None:
-            raise Unfounded("没有写明是哪一个")
+            raise Uncheckable("没有写明是哪一个")
         self._check_rank(self._clause.subject, self._clause.cues[Kind.MERIT] * self._direction_of_measure())
 
     def _check_improvement(self) -> None:
         reference = self._reference()
         if reference is None:
-            raise Unfounded("没有写明与什么相比")
+            raise Uncheckable("没有写明与什么相比")
         change = self._value(self._clause.subject) - self._value(reference)
         if np.sign(change) * self._direction_of_measure() != self._clause.cues[Kind.BETTER]:
             raise Unfounded("表中的变化方向与此不符")
@@ -289,7 +307,8 @@ class _Reader:
             raise Unfounded("表中没有时间列")
         values = self._dataset.values_by(subject.named_measure(), period, subject.scope)
         actual = streak(values, subject.scope.get(period, (len(values) - 1,))[-1])
-        if actual != self._clause.cues[Kind.STREAK] * (self._clause.direction or 0):
+        steps = actual * (self._clause.direction or 0)
+        if steps != self._clause.cues[Kind.STREAK] if self._clause.has_number else steps < 2:
             raise Unfounded(f"表中是连续{abs(actual)}期{'上升' if actual > 0 else '下降'}")
         self.reading.background.append(Subject(subject.measure, without(subject.scope, period)))
 

@@ -20,7 +20,8 @@ from engine.reporting.tokens import Kind, Tokenizer
 from onnx_models.training.planner.factory_tables import random_table
 
 TABLES = sorted((Path(__file__).parents[1] / "engine" / "reporting" / "tables").glob("*.csv"))
-_PAIRS = "高/低 多/少 长/短 最高/最低 最多/最少 最长/最短 高于/低于 上升/下降 增长/下降 增加/减少 升至/降至 增至/降至 改善/变差"
+_PAIRS = "高/低 多/少 长/短 最高/最低 最多/最少 最长/最短 高于/低于 "
+_PAIRS += "上升/下降 增长/下降 增加/减少 升至/降至 增至/降至 有所改善/有所变差"
 OPPOSITES = {word: other for pair in _PAIRS.split() for word, other in (pair.split("/"), pair.split("/")[::-1])}
 
 
@@ -50,7 +51,7 @@ def measure(name, sheets):
             for point in report.points:
                 for kind, text in planted_errors(report, point.text):
                     planted[kind] += 1
-                    caught[kind] += bool(report.verifier.read(text).problems)
+                    caught[kind] += not report.verifier.read(text).is_sound
     print(f"{name}: {written - rejected} of {written} sentences verified")
     for kind, count in planted.items():
         print(f"  changed {kind}: {caught[kind]} of {count} flagged")

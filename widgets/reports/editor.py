@@ -119,7 +119,7 @@ class ReportEditor(QWidget):
             control.setEnabled(point is not None)
         self.sheet.highlight(report.highlights(point) if report and point else None)
         is_wrong = bool(point and point.reading.problems)
-        legend = "。黄色是所引的单元格，蓝色是参与比较的。" if point and point.reading.claims and not is_wrong else ""
+        legend = "。黄色是所引的单元格，蓝色是参与比较的。" if point and point.status == "已核对" else ""
         self.verdict.setText(check_message(point) + legend if point else "")
         self.verdict.setProperty("role", "bad" if is_wrong else "muted")
         self.verdict.style().polish(self.verdict)
@@ -159,7 +159,7 @@ class ReportEditor(QWidget):
                 self._tasks.banner.say("这张表能写的要点都已在报告中。还可以用“自己写”补充。")
             elif report := self.report:
                 dialog = self.dialog = SparePointsDialog(self, points)
-                dialog.accepted.connect(lambda: dialog.chosen and self._add(with_points(report, dialog.chosen)))
+                dialog.accepted.connect(lambda: self._add(with_points(report, dialog.chosen)))
                 self._open_dialog(dialog)
 
         if self.report:
@@ -174,4 +174,7 @@ class ReportEditor(QWidget):
     def _add(self, report: "Report") -> None:
         """Shows the first sentence that is new."""
         before = self.report.points if self.report else []
-        self.change_to(report, next((place for place, point in enumerate(report.points) if point not in before), None))
+        if report.points != before:
+            self.change_to(
+                report, next((place for place, point in enumerate(report.points) if point not in before), None)
+            )

@@ -37,7 +37,9 @@ class ReportsPage(Page):
         self._sheets: list[Sheet] = []
         self._autosave = Autosave(self, self.tasks.fail)
         self.editor = ReportEditor(self.tasks)
-        self.sheet_choice = QComboBox(toolTip="工作表", maximumWidth=180)
+        self.sheet_choice = QComboBox()
+        self.sheet_choice.setToolTip("工作表")
+        self.sheet_choice.setMaximumWidth(180)
         self.saved_button = menu_button("已保存的报告", {})
         self.output = OutputButtons(self, {"报告": self._printable})
         for control in (self.sheet_choice, button("打开表格…", self._pick), self.saved_button, self.output):

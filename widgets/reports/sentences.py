@@ -12,12 +12,12 @@ from widgets.common.table import Column, RowsTable
 if TYPE_CHECKING:
     from engine.reporting.report import Point, Report
 
-_STATUS_INK = {"不符": "bad", "已核对": "good", "无数字": "muted"}
+_STATUS_INK = {"不符": "bad", "未核对": "warn", "已核对": "good", "无数字": "muted"}
 
 
 def check_message(point: "Point") -> str:
-    if point.reading.problems:
-        return "；".join(dict.fromkeys(point.reading.problems[:4]))
+    if not point.reading.is_sound:
+        return "；".join(dict.fromkeys((point.reading.problems + point.reading.unchecked)[:4]))
     return f"{point.reading.claims} 处数字和比较与表格一致" if point.reading.claims else "没有需要核对的数字或比较"
 
 

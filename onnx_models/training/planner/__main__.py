@@ -62,7 +62,7 @@ def main(words: list[str] | None = None) -> None:
     else:
         network = PlannerNetwork(FEATURE_COUNT, pretrained_numbers(work / "numbers.pt"), _WIDTH)
         train, held_out = generated_examples(options.tables, options.seed), generated_examples(300, options.seed + 1)
-    likelihood_epochs, policy_epochs = options.epochs or ((40, 10) if options.data else (16, 1))
+    likelihood_epochs, policy_epochs = options.epochs or ((40, 10) if options.data else (12, 1))
     fit(network, likelihood_loss, train, held_out, work / "likelihood.pt", likelihood_epochs, 3e-3)
     fit(network, policy_loss, train, held_out, work / "policy.pt", policy_epochs, 3e-4)
     network.export(options.output)

@@ -53,7 +53,7 @@ def _about(dataset: Dataset, grid: Grid, measure: Measure, depth: int, rng: rand
         return plan
     # The worse end of a rate is the news; of an amount, the largest.
     news = -measure.direction if measure.direction and measure.combine is Combine.MEAN else 1
-    if dataset.item or (measure.combine is Combine.NEVER and not dataset.tracks_time):
+    if dataset.item or dataset.is_matrix or (measure.combine is Combine.NEVER and not dataset.tracks_time):
         news = measure.direction or 1
     for place, dimension in enumerate(dataset.entities[: 2 if depth == 2 else 1]):
         numbers = series(View.ENTITY, dimension)
@@ -75,7 +75,9 @@ def _about(dataset: Dataset, grid: Grid, measure: Measure, depth: int, rng: rand
         )
         plan += periods[:1] if is_steady else most(periods[1:], lambda value: news * value)
         if depth == 2 and len(periods) > 2:
-            plan += [number for number, far in zip(periods, outliers(values), strict=True) if far][:1] + periods[-1:]
+            plan += [number for number, far in zip(periods, outliers(values, measure), strict=True) if far][
+                :1
+            ] + periods[-1:]
     changes = series(View.CHANGE)
     if depth == 2:
         plan += most(changes, lambda value: -measure.direction * value if measure.direction else abs(value))

@@ -51,8 +51,8 @@ _QUANTITIES = [
 
 
 def random_table(rng: random.Random) -> Sheet:
-    shapes: list[Callable[[random.Random], Sheet]] = [_figures, _quotation, _inspections, _history]
-    return rng.choices(shapes, [16, 2, 2, 1.5])[0](rng)
+    shapes: list[Callable[[random.Random], Sheet]] = [_figures, _quotation, _inspections, _history, _offer_matrix]
+    return rng.choices(shapes, [16, 2, 2, 2, 0.7])[0](rng)
 
 
 def _labels(rng: random.Random, kind: str, most: int) -> list[str]:
@@ -129,12 +129,20 @@ def _inspections(rng: random.Random) -> Sheet:
     suppliers, items = _labels(rng, "供应商", 8), _labels(rng, "产品", 6)
     passing = {supplier: rng.uniform(0.6, 1) for supplier in suppliers}
     width = rng.randint(3, 5)
-    rows: list[list[object]] = [["供应商", "判定", "物料", "月份", "到货数量"][:width]]
+    rows: list[list[object]] = [[*("供应商", "判定", "物料", "月份", "到货数量")[:width]]]
     for _ in range(rng.randint(6, 80)):
         supplier = rng.choice(suppliers)
         verdict = "合格" if rng.random() < passing[supplier] else "不合格"
         rows.append([supplier, verdict, rng.choice(items), f"{rng.randint(1, 6)}月", rng.randint(50, 900)][:width])
     return sheet_of("来料检验记录", rows)
+
+
+def _offer_matrix(rng: random.Random) -> Sheet:
+    failing = {f"{name}公司": rng.uniform(0, 0.5) for name in "甲乙丙丁戊己庚"[: rng.randint(2, 7)]}
+    rows: list[list[object]] = [["参数", *failing]]
+    for number in range(rng.randint(3, 25)):
+        rows.append([f"要求{number}", *("不满足" if rng.random() < chance else "满足" for chance in failing.values())])
+    return sheet_of("响应核对", rows)
 
 
 def _history(rng: random.Random) -> Sheet:

@@ -46,12 +46,17 @@ def test_true_sentences_in_a_users_words_verify(lines, text):
         ("焊装线的产量低于涂装线。", "9,650"),
         ("不良率全部达标。", "未达目标"),
         ("不良率未达目标的产线有2条：焊装线、涂装线。", "并非"),
-        ("涂装线的产量不是最低。", "无法自动核对"),
-        ("产量增长了两倍。", "无法自动核对"),
     ],
 )
 def test_false_sentences_are_told_why(lines, text, problem):
     assert problem in "".join(lines.checked("", text).reading.problems)
+
+
+@pytest.mark.parametrize(
+    "text", ["涂装线的产量不是最低。", "产量增长了两倍。", "力争下月不良率降至1%。", "更换了3台喷枪。"]
+)
+def test_what_the_table_cannot_decide_is_neither_verified_nor_called_wrong(lines, text):
+    assert lines.checked("", text).status == "未核对"
 
 
 @pytest.mark.parametrize("number", [1, 2, 3, 7, 11, 15])

@@ -5,8 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.errors import FanbenError
+from engine.reading.sheets import read_sheets
+from engine.reporting.building import Table
 from engine.reporting.report import write_report
-from tests.engine.reporting.report_tables import all_sentences, stored, text_of, typed
+from tests.engine.reporting.report_tables import FOLDER, all_sentences, stored, text_of, typed
 
 # Worked out from the tables, apart from the code.
 EXPECTED = {
@@ -47,7 +49,7 @@ def test_totals_are_not_ranked_identifiers_not_measured_and_rates_not_added():
     assert [measure.name for measure in report.dataset.measures] == ["产量", "不良数", "不良率"]
     assert len(report.dataset.entities[0].labels) == 6
     assert "不良率合计" not in all_sentences(stored(1))
-    assert [measure.name for measure in write_report(stored(13)).dataset.measures][0] == "采购金额"
+    assert not {"供应商编号", "联系电话"} & {measure.name for measure in stored(13).dataset({}).measures}
 
 
 def test_a_rate_is_weighted_by_its_denominator():
@@ -103,7 +105,8 @@ def test_nothing_to_report_says_why(table, cause):
         write_report(typed(table))
 
 
-HEADERS = "产线|供应商|物料|月份|日期|产量|计划产量|不良数|不良率|目标|单价|数量|单位|判定|标准|实测值|1月|2月|甲公司|乙公司|★|指标"
+HEADERS = "产线|供应商|物料|月份|日期|产量|计划产量|不良数|不良率|目标|单价|数量|单位|"
+HEADERS += "判定|标准|实测值|1月|2月|甲公司|乙公司|★|指标"
 CELLS = {
     "name": ["甲线", "乙线", "A", "7", "合计", "产量", "不良率", ""],
     "number": ["0", "1", "2.5", "-3", "100", "100", "1200", "", "—"],
@@ -128,3 +131,28 @@ def test_any_table_gets_a_verified_report_or_a_reason(seed):
     for point in report.points + report.spare_points():
         assert "nan" not in point.text and not point.reading.problems
         assert report.highlights(point).shape == (len(rows) + 1, len(headers)) or not any(rows[-1])
+
+
+def test_an_xls_with_merged_headers_names_and_targets_and_percent_formats():
+    text = text_of(Table(read_sheets(FOLDER / "merged.xls")[0]))
+    assert "1月熔炼车间的实际合格率为97.5%，比目标合格率的98%低0.5个百分点" in text
+    assert "536吨" in text and "合计行" not in text
+
+
+@pytest.mark.parametrize(
+    ("table", "words"),
+    [
+        ("产线|不良类型||合计\n|划伤|毛刺\n一线|12|5|17\n二线|30|4|34", "划伤的数量"),
+        ("3月日报\n产线|1|2|3|4|合计\n一线|1|2|3|4|10\n二线|2|2|2|9|15", "3月1日至3月4日"),
+        ("产线|1月|2月\n一线|1.2%|1.1%\n二线|1%|2.4%\n目标|1.5%|1.5%", "目标的1.5%"),
+        (
+            "检验项目|标准值|上公差|下公差|实测1|实测2\n长度|100|0.1|-0.1|100|100.12\n宽度|50|0.1|0.1|50|50",
+            "100.1高0.02",
+        ),
+        ("物料|供应商A|供应商B\n螺栓|0.5|0.4\n螺母|0.2|0.3", "螺栓的单价：供应商B最低，为0.4"),
+        ("项目|一车间|二车间\n产量|520|610\n合格率|98%|97%", "涉及2个车间"),
+        ("单位|产量\n一分厂|5\n二分厂|7", "二分厂"),
+    ],
+)
+def test_other_layouts(table, words):
+    assert words in all_sentences(typed(table))
