@@ -7,10 +7,11 @@ from lxml import etree, html
 from engine.errors import FanbenError
 from engine.reading.document import Block, Cell, Document, Paragraph, Table
 from engine.reading.plain_text import decoded_text
+from engine.reading.word.symbols import shifted
 
 _BREAKS = {"p", "div", "br", "li", "tr", "section", "article", "center", *(f"h{level}" for level in range(1, 7))}
 _UNSEEN = {"head", "script", "style", "xml", "del"}
-_RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
+_SHIFTS = {"sup": "superscript", "sub": "subscript"}
 _WIDEST_SPAN = 100
 
 
@@ -43,7 +44,7 @@ def _blocks(container: html.HtmlElement) -> list[Block]:
         elif element.tag in _UNSEEN:
             walk.skip_subtree()
         else:
-            pieces.append((element.text or "").translate(_RAISED if element.tag == "sup" else {}))
+            pieces.append(shifted(element.text or "", _SHIFTS.get(element.tag)))
     end_paragraph()
     return blocks
 

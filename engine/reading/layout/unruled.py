@@ -1,4 +1,4 @@
-"""Tables drawn with no lines down them, found by the gutters between their columns."""
+"""Tables that lack lines: columns are found by the gutters between them, and rows by entries that stand level."""
 
 import re
 from itertools import pairwise
@@ -6,7 +6,7 @@ from statistics import median
 
 from engine.reading.layout.grids import arrange, grid_of
 from engine.reading.layout.page import Flow, Grid, Line, Page
-from engine.reading.layout.wrapping import opens_paragraph
+from engine.reading.layout.wrapping import is_full, opens_paragraph
 
 Span = tuple[float, float]
 
@@ -14,6 +14,7 @@ _FORM_FIELD = re.compile(r"[：:]$|_{3}|\.{5}|…{2}")
 
 
 def with_unruled_tables(flow: Flow, page: Page) -> Flow:
+    flow = [_with_rows(part) if isinstance(part, Grid) else part for part in flow]
     result: Flow = []
     start = 0
     while start < len(flow):
@@ -22,6 +23,31 @@ def with_unruled_tables(flow: Flow, page: Page) -> Flow:
         result.append(grid or flow[start])
         start += len(lines) if grid else 1
     return result
+
+
+def _with_rows(grid: Grid) -> Grid:
+    """Part the body of a table that is ruled down but not across, if its short entries stand level with each other."""
+    lines_in = {cell: [part for part in cell.flow if isinstance(part, Line)] for cell in grid.cells}
+    body = max(grid.cells, key=lambda cell: cell.bottom - cell.top)
+    beside = [lines for cell, lines in lines_in.items() if cell.row == body.row and lines]
+    plain = all(cell.row_span == 1 and len(lines) == len(cell.flow) for cell, lines in lines_in.items())
+    if not plain or grid.row_count > 3 or len(beside) < 2:
+        return grid
+    first, *others = beside
+    starts = [line for line in first if any(abs(line.top - other.top) < 2 for other in others[-1])]
+    entries = sum(not is_full(line, following) and "：" not in line.text for line, following in pairwise(first))
+    level_with_all = all(len(lines) >= 0.6 * len(starts) for lines in others)
+    if len(starts) < max(3, 0.7 * len(first), 0.5 * len(others[-1])) or 2 * entries < len(first) or not level_with_all:
+        return grid
+    edges = [body.top, *(line.top - 1 for line in starts[1:]), body.bottom]
+    boxes = [
+        (cell.left, top, cell.right, bottom)
+        for cell in grid.cells
+        for top, bottom in (pairwise(edges) if cell.row == body.row else [(cell.top, cell.bottom)])
+    ]
+    parted = grid_of(boxes)
+    arrange([line for lines in lines_in.values() for line in lines], [parted])
+    return parted
 
 
 def _aligned_lines(flow: Flow, start: int) -> tuple[list[Line], list[Span]]:

@@ -6,9 +6,10 @@ import cv2
 import numpy as np
 
 from engine.reading.layout.page import Rule
+from engine.reading.layout.rules import whole_rules
 
 INK = 150  # darker than this, on whitened paper
-_FAINT_INK = 205  # A hairline rule scans as grey.
+_RULE_INK, _PALE_RULE_INK = 190, 232  # A hairline scans as pale grey, but so do the short strokes of a watermark.
 _MOST_SKEW = 6.0  # degrees
 
 
@@ -18,7 +19,12 @@ def whitened(picture: np.ndarray, scale: float) -> np.ndarray:
     _remove_seals(picture, grey, scale)
     small = cv2.resize(cv2.blur(grey, (3, 3)), None, fx=0.25, fy=0.25, interpolation=cv2.INTER_NEAREST)
     paper = cv2.resize(cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((7, 7), np.uint8)), grey.shape[::-1])
-    return cv2.divide(grey, np.maximum(paper, 128), scale=265)
+    grey = cv2.divide(grey, np.maximum(paper, 128), scale=265)
+    rim = round(5 * scale)  # the scanner's own dark edge
+    grey[:rim] = grey[-rim:] = grey[:, :rim] = grey[:, -rim:] = 255
+    inked = grey[grey < 200]
+    black = min(120.0, float(np.percentile(inked, 5))) if len(inked) else 0.0
+    return cv2.LUT(grey, np.interp(np.arange(256), [black, 255], [0, 255]).astype(np.uint8))
 
 
 def _remove_seals(picture: np.ndarray, grey: np.ndarray, scale: float) -> None:
@@ -29,7 +35,9 @@ def _remove_seals(picture: np.ndarray, grey: np.ndarray, scale: float) -> None:
         2 * cv2.connectedComponentsWithStats(cv2.dilate(reddish, np.ones((2, 2))))[2][1:]
     ).tolist():
         if min(width, height) > 55 * scale:
-            grey[y : y + height, x : x + width] = red[y : y + height, x : x + width]
+            place = np.s_[y : y + height, x : x + width]
+            paper = np.median(red[place])
+            grey[place] = np.where(red[place] > 0.8 * paper, paper, red[place])  # with the trace that the seal leaves
 
 
 def find_skew(grey: np.ndarray) -> float:
@@ -58,12 +66,11 @@ def straightened(grey: np.ndarray, skew: float) -> np.ndarray:
 
 def take_rules(grey: np.ndarray, scale: float) -> tuple[list[Rule], list[Rule]]:
     """Erase the ruling lines, and return those across and those down, in pixels."""
-    ink = (grey < _FAINT_INK).astype(np.uint8)
-    across = _long_strokes(ink, round(26 * scale), scale)
+    across = _long_strokes(grey, round(26 * scale), scale)
     # A stroke of a large character is as long as the side of a cell, but does not end on two rules.
     down = [
         rule
-        for rule in _long_strokes(np.ascontiguousarray(ink.T), round(12 * scale), scale)
+        for rule in _long_strokes(cv2.transpose(grey), round(12 * scale), scale)
         if _crossings(rule, across, 3 * scale) >= (2 if rule.end - rule.start < 30 * scale else 1)
     ]
     # The strokes of neighbouring characters can line up into what looks like a short rule.
@@ -75,19 +82,21 @@ def take_rules(grey: np.ndarray, scale: float) -> tuple[list[Rule], list[Rule]]:
     return across, down
 
 
-def _long_strokes(ink: np.ndarray, length: int, scale: float) -> list[Rule]:
-    def bar(size: int) -> np.ndarray:
-        return np.ones((1, size | 1), np.uint8)
+def _long_strokes(grey: np.ndarray, length: int, scale: float) -> list[Rule]:
+    """The thin dark strokes that run across the picture."""
 
-    pieces = cv2.morphologyEx(cv2.dilate(ink, np.ones((2, 1), np.uint8)), cv2.MORPH_OPEN, bar(length))
-    _, _, stats, centres = cv2.connectedComponentsWithStats(
-        cv2.morphologyEx(pieces, cv2.MORPH_CLOSE, bar(round(3 * scale)))
-    )
-    return [
-        Rule(y - 0.5, x, x + width)
-        for (x, _, width, _, area), (_, y) in zip(stats[1:].tolist(), centres[1:].tolist(), strict=True)
-        if area / width < 3.2 * scale
-    ]
+    def bar(size: float) -> np.ndarray:
+        return np.ones((1, round(size) | 1), np.uint8)
+
+    strokes = cv2.morphologyEx(cv2.erode(grey, np.ones((2, 1), np.uint8)), cv2.MORPH_CLOSE, bar(length))
+    strokes = cv2.morphologyEx(strokes, cv2.MORPH_OPEN, bar(3 * scale))  # over breaks in the print
+    rules = []
+    for ink, shortest in ((_RULE_INK, length), (_PALE_RULE_INK, 60 * scale)):
+        _, _, stats, centres = cv2.connectedComponentsWithStats((strokes < ink).astype(np.uint8))
+        for (x, _, width, _, area), (_, y) in zip(stats[1:].tolist(), centres[1:].tolist(), strict=True):
+            if width >= shortest and area / width < 3.2 * scale:
+                rules.append(Rule(y - 0.5, x, x + width))
+    return whole_rules(rules)
 
 
 def _crossings(rule: Rule, others: list[Rule], reach: float) -> int:

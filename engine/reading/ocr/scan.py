@@ -1,6 +1,6 @@
 """A picture of a page into its text and ruling lines."""
 
-import re
+from itertools import pairwise
 from statistics import median
 
 import numpy as np
@@ -9,12 +9,11 @@ from engine.reading.document import Box
 from engine.reading.layout.page import Line, Page, Rule
 from engine.reading.ocr.networks import Reading, read_strip
 from engine.reading.ocr.picture import INK, find_skew, straightened, take_rules, whitened
-from engine.reading.ocr.strips import PixelBox, find_strips, strip_picture
+from engine.reading.ocr.strips import PixelBox, find_strips, stretches, strip_picture
 
 PIXELS_ON_LONG_SIDE = 2340  # 200 dpi on A4
 _POINTS_ON_LONG_SIDE = 842  # Scanners give pages any size; layout is judged as if it were A4.
 _LEAST_CONFIDENCE = 0.55
-_FALSE_SPACE = re.compile(r"(?<![!-~]) | (?![!-~])")
 
 
 def read_scan(picture: np.ndarray, number: int) -> Page:
@@ -81,24 +80,35 @@ def _add_runs(page: Page, grey: np.ndarray, strips: list[PixelBox], scale: float
     for box in strips:
         strip, margin = strip_picture(grey, box, usual)
         reading = read_strip(strip)
-        if reading.text.strip() and reading.confidence >= _LEAST_CONFIDENCE:
-            page.runs.append(
-                _run(
-                    page, reading, box, [box[0] - margin + at * strip.shape[1] for at in reading.centres], usual, scale
-                )
-            )
+        if not reading.text.strip() or reading.confidence < _LEAST_CONFIDENCE:
+            continue
+        left, top, right, bottom = box
+        size = 1.06 * (usual if bottom - top < 1.25 * usual else bottom - top)  # Ink is a little smaller than its em.
+        placed = _spaced(reading, strip, size)
+        text = "".join(char for _, char in placed)
+        # Full-width punctuation inks only half of its em.
+        start = left - (0.6 * size if text[0] in "（《【" else 0)
+        end = right + (0.6 * size if text[-1] in "，。；、：）》】" else 0)
+        insets = (centre - margin - size * (0.25 if char.isascii() else 0.5) for centre, char in placed[1:])
+        lefts = sorted(at / scale for at in (start, *(left + max(0, inset) for inset in insets)))
+        top_of_em, bottom_of_em = ((top + bottom + side * size) / 2 / scale for side in (-1, 1))
+        page.runs.append(Line(text, lefts, top_of_em, end / scale, bottom_of_em, page, from_ocr=True))
 
 
-def _run(page: Page, reading: Reading, box: PixelBox, centres: list[float], usual: float, scale: float) -> Line:
-    left, top, right, bottom = box
-    size = 1.06 * (usual if bottom - top < 1.25 * usual else bottom - top)  # Ink is a little smaller than its em.
-    false = {found.start() for found in _FALSE_SPACE.finditer(reading.text)}
-    placed = [pair for index, pair in enumerate(zip(reading.text, centres, strict=True)) if index not in false]
-    text = "".join(char for char, _ in placed)
-    # Full-width punctuation inks only half of its em.
-    start = left - (0.6 * size if text[0] in "（《【" else 0)
-    end = right + (0.6 * size if text[-1] in "，。；、：）》】" else 0)
-    lefts = [start, *(max(left, centre - size * (0.25 if char.isascii() else 0.5)) for char, centre in placed[1:])]
-    middle = (top + bottom) / 2
-    lefts = sorted(at / scale for at in lefts)
-    return Line(text, lefts, (middle - size / 2) / scale, end / scale, (middle + size / 2) / scale, page, from_ocr=True)
+def _spaced(reading: Reading, strip: np.ndarray, size: float) -> list[tuple[float, str]]:
+    """Each character with its centre. The recogniser is trusted on spaces only in Latin text; elsewhere the ink is."""
+    gaps = [(end + start) / 2 for (_, end), (start, _) in pairwise(stretches((strip < INK).sum(axis=0), 0.58 * size))]
+    placed: list[tuple[float, str]] = []
+    space_read = False
+    for char, fraction in zip(reading.text, reading.centres, strict=True):
+        centre = fraction * strip.shape[1]
+        if placed and not char.isspace():
+            before, previous = placed[-1]
+            latin = previous.isascii() and char.isascii()
+            parted = previous.isalnum() and (char.isalnum() or char in "★▲") and any(before < x < centre for x in gaps)
+            if space_read if latin else parted:
+                placed.append(((before + centre) / 2, " "))
+        space_read = char.isspace()
+        if not space_read:
+            placed.append((centre, char))
+    return placed

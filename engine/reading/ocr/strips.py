@@ -7,23 +7,31 @@ import numpy as np
 
 from engine.reading.layout.page import Rule
 from engine.reading.ocr.networks import find_text
-from engine.reading.ocr.picture import INK
 
 PixelBox = tuple[int, int, int, int]
 
-_THIN_INK = 175
+_THIN_INK = 190
 
 
 def find_strips(grey: np.ndarray, down: list[Rule], scale: float) -> list[PixelBox]:
     """Boxes tight around their ink."""
-    ink = cv2.medianBlur(grey, 3) < _THIN_INK
-    ink |= (grey < INK) & (cv2.blur(grey, (3, 3)) < 215)
+    ink = (grey < _THIN_INK) & (cv2.blur(grey, (3, 3)) < 220)  # hairline strokes, but not lone specks
     strips = []
     for box in sorted(find_text(grey), key=lambda box: box[0] - box[2]):
-        for left, top, right, bottom in _cut(box, ink, down, scale):
+        for left, top, right, bottom in _cut(_widened(box, ink), ink, down, scale):
             strips.append((left, top, right, bottom))
             ink[top:bottom, left:right] = False  # so that no ink is read twice
     return strips + _missed(ink, strips, down, scale)
+
+
+def _widened(box: PixelBox, ink: np.ndarray) -> PixelBox:
+    """Over the ink that adjoins it: the detector often stops short of an opening 一 or a closing stop."""
+    left, top, right, bottom = box
+    trim = (bottom - top) // 4
+    for start, end in stretches(ink[top + trim : bottom - trim].sum(axis=0), 0.5 * (bottom - top)):
+        if start < right and end > left:
+            left, right = min(left, start), max(right, end)
+    return left, top, right, bottom
 
 
 def _cut(box: PixelBox, ink: np.ndarray, down: list[Rule], scale: float) -> list[PixelBox]:
@@ -33,7 +41,7 @@ def _cut(box: PixelBox, ink: np.ndarray, down: list[Rule], scale: float) -> list
     pieces = []
     for x0, x1 in pairwise([left, *borders, right]):
         for y0, y1 in _lines(ink[top:bottom, x0:x1].sum(axis=1), scale):
-            for start, end in _stretches(ink[top + y0 : top + y1, x0:x1].any(axis=0), 1.6 * max(y1 - y0, 8 * scale)):
+            for start, end in stretches(ink[top + y0 : top + y1, x0:x1].sum(axis=0), 1.6 * max(y1 - y0, 8 * scale)):
                 if max(end - start, y1 - y0) > 4 * scale:
                     pieces.append((x0 + start, top + y0, x0 + end, top + y1))
     return pieces
@@ -41,7 +49,7 @@ def _cut(box: PixelBox, ink: np.ndarray, down: list[Rule], scale: float) -> list
 
 def _lines(profile: np.ndarray, scale: float) -> list[tuple[int, int]]:
     """The bands of inked rows, less the slivers of neighbouring lines at the edges."""
-    bands = _stretches(profile > 0, 1)
+    bands = stretches(profile, 1)
     if len(bands) > 1:
         bands = [(a, b) for a, b in bands if b - a > 6 * scale or (a > 0 and b < len(profile))]
     lines: list[tuple[int, int]] = []
@@ -53,7 +61,8 @@ def _lines(profile: np.ndarray, scale: float) -> list[tuple[int, int]]:
     return lines
 
 
-def _stretches(inked: np.ndarray, gap: float) -> list[tuple[int, int]]:
+def stretches(inked: np.ndarray, gap: float) -> list[tuple[int, int]]:
+    """The start and end of each inked stretch, bridging blanks of up to `gap`."""
     at = np.flatnonzero(inked)
     if not len(at):
         return []

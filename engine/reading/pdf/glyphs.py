@@ -53,9 +53,9 @@ def text_turns(textpage: pypdfium2.PdfTextPage) -> int | None:
 
 def add_runs(textpage: pypdfium2.PdfTextPage, frame: Matrix, page: Page) -> None:
     """Add the page's text, but for watermarks. Its rules must be there already."""
-    codes = np.frombuffer(characters(textpage).encode("utf-32-le"), np.uint32)
+    codes: np.ndarray = np.frombuffer(characters(textpage).encode("utf-32-le"), np.uint32)
     blank = (codes <= 32) | (codes == 0xA0) | (codes == 0x3000)
-    indexes = np.flatnonzero(~blank)
+    indexes: np.ndarray = np.flatnonzero(~blank)
     if not len(indexes):
         return
     left, top, right, bottom = _upright_boxes(textpage.raw, indexes.tolist(), frame)
@@ -105,7 +105,7 @@ def _upright_boxes(textpage: Any, indexes: list[int], frame: Matrix) -> tuple[np
     for start in range(0, len(indexes), _BATCH):
         batch = indexes[start : start + _BATCH]
         deque(map(_get_box, repeat(textpage), batch, _box_slots), maxlen=0)
-        batches.append(np.frombuffer(_boxes, np.float32, 4 * len(batch)).astype(float))
+        batches.append(np.ctypeslib.as_array(_boxes)[: 4 * len(batch)].astype(float))
     boxes = np.concatenate(batches).reshape(-1, 4)
     xs, ys = boxes[:, 0::2], boxes[:, 1::2]
     (x0, x1), (y0, y1) = (frame.a * xs + frame.c * ys + frame.e).T, (frame.b * xs + frame.d * ys + frame.f).T

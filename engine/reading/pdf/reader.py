@@ -61,7 +61,7 @@ def _survey(
         with open_page(pdf, number) as source:
             textpage = source.get_textpage()
             text = bare_text(textpage)
-            if lack := find_lack(source, text):
+            if lack := find_lack(source, textpage, text):
                 lacks[number] = lack
             if lack is Lack.GARBLED:
                 text = ""

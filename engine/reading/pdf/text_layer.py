@@ -9,6 +9,8 @@ import pypdfium2.raw as raw
 from engine.text import mend_radicals
 
 _UNPRINTABLE = re.compile("[\ud800-\udfff\ufffe\uffff\x02]")
+_SYMBOL_CODE = re.compile("[\uf020-\uf0ff]")
+_SYMBOL_FONT = re.compile(r"(Symbol|Wingdings) ?([23])?")
 _JUNK = re.compile("[\x00-\x08\x0e-\x1f!\"#$&'@^`{|}\\\\]")
 _SPACED = re.compile(" (?<=[\u3001-\u9fff\uff01-\uff1f] )[\u3001-\u9fff\uff01-\uff1f]")
 _IDEOGRAPHS = re.compile("[\u4e00-\u9fff]+")
@@ -23,8 +25,27 @@ def characters(textpage: pypdfium2.PdfTextPage) -> str:
     if len(text) != count:  # PDFium's text leaves out characters that it has no code for.
         codes = (raw.FPDFText_GetUnicode(textpage, index) for index in range(count))
         text = "".join(chr(code) if 0 < code < 0x110000 else "\ufffd" for code in codes)
+    text = _SYMBOL_CODE.sub(lambda found: _symbol(textpage, found), text)
     # PDFium marks a hyphen at the end of a line with a control code.
     return mend_radicals(_UNPRINTABLE.sub(lambda found: "-" if found[0] in "\x02\ufffe" else "\ufffd", text))
+
+
+def _symbol(textpage: pypdfium2.PdfTextPage, found: re.Match[str]) -> str:
+    """What a Symbol or Wingdings font shows for a private-use code, such as ≥ or ★."""
+    from engine.reading.word.symbols import symbol
+
+    name = ctypes.create_string_buffer(128)
+    raw.FPDFText_GetFontInfo(textpage, found.start(), name, len(name), None)
+    font = _SYMBOL_FONT.search(name.value.decode("latin-1"))
+    return symbol(" ".join(filter(None, font.groups())), ord(found[0]), found[0]) if font else found[0]
+
+
+def is_invisible(textpage: pypdfium2.PdfTextPage) -> bool:
+    """As the text is that a scanner's own OCR lays over its picture."""
+    count = textpage.count_chars()
+    objects = (raw.FPDFText_GetTextObject(textpage, index) for index in (0, count // 2, count // 2 + 2))
+    modes = {raw.FPDFTextObj_GetTextRenderMode(drawn) for drawn in objects if drawn}
+    return modes == {raw.FPDF_TEXTRENDERMODE_INVISIBLE}
 
 
 def bare_text(textpage: pypdfium2.PdfTextPage) -> str:

@@ -9,7 +9,7 @@ import pypdfium2.raw as raw
 from engine.reading.pdf.drawings import outlined_letters, pictured_share
 from engine.reading.pdf.frame import upright
 from engine.reading.pdf.render import picture_of
-from engine.reading.pdf.text_layer import is_garbled
+from engine.reading.pdf.text_layer import is_garbled, is_invisible
 
 _FEW_CHARACTERS = 300  # what a header and a watermark can add to a scan
 _FEW_OBJECTS = 250
@@ -20,12 +20,14 @@ class Lack(Enum):
     GARBLED = auto()
     PICTURED = auto()  # a scan, or just a picture
     OUTLINED = auto()  # some lines are drawn as shapes
-    ALL_OUTLINED = auto()
+    REDRAWN = auto()  # all outlines, or a scan whose hidden text says nothing of its tables
 
 
-def find_lack(page: pypdfium2.PdfPage, text: str) -> Lack | None:
+def find_lack(page: pypdfium2.PdfPage, textpage: pypdfium2.PdfTextPage, text: str) -> Lack | None:
     if is_garbled(text):
         return Lack.GARBLED
+    if is_invisible(textpage) and pictured_share(page) > 0.6:
+        return Lack.REDRAWN
     sparse = len(text) < _FEW_CHARACTERS
     if sparse and pictured_share(page) > (0.2 if len(text) < 100 else 0.6):
         return Lack.PICTURED
@@ -35,7 +37,7 @@ def find_lack(page: pypdfium2.PdfPage, text: str) -> Lack | None:
         outlines = outlined_letters(page, upright(page.get_bbox(), page.get_rotation() // 90))
         ems = sum((x1 - x0) / (y1 - y0) for x0, y0, x1, y1 in outlines if _MARGIN < y1 / height < 1 - _MARGIN)
         if ems >= 2:
-            return Lack.ALL_OUTLINED if len(text) < 50 < ems else Lack.OUTLINED
+            return Lack.REDRAWN if len(text) < 50 < ems else Lack.OUTLINED
     return None
 
 

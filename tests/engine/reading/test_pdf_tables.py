@@ -55,6 +55,16 @@ def test_tables_with_no_lines_down_them(read, ruled_at):
     assert outline_of(read(pdf([page]))) == ["一、主要参数", PARAMETERS, "二、试验"]
 
 
+def test_a_table_ruled_down_but_not_between_its_rows(read):
+    page = rules(PARAMETER_XS, [100, 122, 188]) + cells(PARAMETER_XS, PARAMETER_YS, PARAMETERS)
+    assert outline_of(read(pdf([page]))) == [PARAMETERS]
+
+
+def test_a_wrapped_name_beside_its_clauses_is_still_one_row(read):
+    row = ["卧式单级双吸离心式清水泵", "1、流量120\n2、扬程32\n3、功率22"]
+    assert outline_of(read(pdf([table([110, 160, 525], [100, 160], [row])]))) == [[row]]
+
+
 def test_a_wrapped_cell_of_an_unruled_table_stays_in_its_row(read):
     rows = [*PARAMETERS[:2], ["操作机构", "套", "弹簧储能机构，可以电动操作，也可以在断电时手动储能"], PARAMETERS[3]]
     assert outline_of(read(pdf([cells(PARAMETER_XS, [100, 122, 144, 181], rows)]))) == [rows]

@@ -98,6 +98,11 @@ def test_radicals_become_ideographs(read):
     assert read(data).text == "长度与门高"
 
 
+def test_private_codes_of_the_symbol_font_become_its_signs(read):
+    data = pdf([prose(100, ["功率大5"])], unicode_of={"大": "\uf0b3"}).replace(b"STSong-Light", b"ABC+SymbolMT")
+    assert read(data).text == "功率≥5"
+
+
 def test_a_raised_digit_stays_an_exponent(read):
     page = text(70, 100, "寿命10") + text(100, 96, "6", 6) + text(103, 100, "次")
     assert read(pdf([page])).text == "寿命10⁶次"

@@ -71,6 +71,12 @@ def test_without_ocr_only_pages_of_print_are_unread(read):
     assert (document.page_count, document.unread_pages) == (5, [4])
 
 
+def test_a_scanner_s_hidden_text_serves_until_ocr_gives_the_tables(read):
+    picture = f"q {WIDTH} 0 0 {HEIGHT} 0 0 cm BI /W 1 /H 1 /CS /G /BPC 8 /F /AHx ID f0> EI Q\n"
+    hidden, shown = (read(pdf([picture + f"{mode} Tr\n" + prose(100, ["设备须为全新产品"] * 40)])) for mode in (3, 0))
+    assert (hidden.text, hidden.unread_pages, shown.unread_pages) == (shown.text, [1], [])
+
+
 def test_a_garbled_layer_is_never_taken_for_text(read):
     words = "设备须为全新产品，随机提供合格证书以及使用说明"
     data = pdf([prose(100, [words])], unicode_of={char: chr(0xE000 + n) for n, char in enumerate(words)})
