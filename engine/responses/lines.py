@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
-from engine.extraction.lines import line_of, tidy
+from engine.extraction.lines import line_of
 from engine.extraction.parameters.numerals import number_at
 from engine.extraction.parameters.phrases import plain
+from engine.extraction.tidying import tidy
 from engine.extraction.titles import names_goods, read_title
 from engine.reading.document import Paragraph
 from engine.units import unit_at

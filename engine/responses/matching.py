@@ -32,7 +32,7 @@ class Match:
     name_score: float
     score: float
     doubt: str = ""  # why it may not be the answer
-    shared_by: int = 1  # how many requirements of different clauses it fits equally
+    shared_by: int = 1  # how many requirements it fits equally
 
 
 def match_statements(index: RequirementIndex, rows: list[Row]) -> dict[int, list[Match]]:
@@ -61,21 +61,29 @@ def match_statements(index: RequirementIndex, rows: list[Row]) -> dict[int, list
 
 
 def best_of(matches: list[Match]) -> list[Match]:
-    """The best fits, and any other statement of the same name, which may contradict them."""
+    """The best fits, and any other statement that may contradict them."""
     best = matches[0]
     return [
         match
         for rank, match in enumerate(matches)
         if match.score >= best.score - _TIE
         or (rank < best.shared_by and not match.doubt)  # Requirements that share a name have an answer each.
-        or (
-            match.name_score >= SAME_NAME
-            and not (match.doubt or match.statement.in_passing or match.statement.row.quotes)
-            and _same_kind(best.statement.parameter, match.statement.parameter)
-            and match.statement.parameter.condition == best.statement.parameter.condition
-            and match.statement.row.scope.component == best.statement.row.scope.component
-        )
+        or _restates(match, best)
     ]
+
+
+def _restates(match: Match, best: Match) -> bool:
+    row, offered = match.statement.row, match.statement.parameter
+    uncertain = match.doubt or match.statement.in_passing
+    if match.name_score < SAME_NAME or (uncertain and not best.statement.parameter.numbers):
+        return False
+    conditions = {each.condition for each in (offered, best.statement.parameter) if re.search("[0-9]", each.condition)}
+    return (
+        (not row.quotes or match.place in row.quotes)
+        and row.scope.component == best.statement.row.scope.component
+        and len(conditions) < 2
+        and _same_kind(best.statement.parameter, offered)
+    )
 
 
 def _fits(index: RequirementIndex, statement: Statement) -> list[Match]:
@@ -179,7 +187,7 @@ def _owners(index: RequirementIndex, candidates: list[Match]) -> list[Match]:
     items = {each.item for each in requirements}
     clauses = len({each.clause for each in requirements})
     for match in owners:
-        match.shared_by = clauses
+        match.shared_by = len(owners)
     same_demand = len({(each.name, each.parameter.value) for each in requirements}) == 1
     two_limits = clauses == 1 and len({each.name for each in requirements}) == 1  # ≥5.5kW且≤7.5kW
     if len(items) > 1 or not (same_demand or two_limits):

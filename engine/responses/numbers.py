@@ -154,7 +154,7 @@ def _against_nominal(case: _Comparison, within: bool, larger: bool) -> tuple[Ver
         return "meets", "在允许偏差内" if case.required.tolerance else "与要求相同"
     if case.required.tolerance:
         return "fails", f"超出允许偏差 {case.required.tolerance}"
-    if re.search("约|左右", case.required.value):
+    if re.search("^约|左右", case.required.value):
         return "review", "与要求的约数不同"
     if mentions(name, "more_is_better") if larger else parser_words("lower_is_better").search(name):
         return "review", "与要求的定值不同，可能更优"

@@ -1,7 +1,7 @@
 """Offers made from real clauses, with known verdicts.
 
-Nothing here uses the checker's lexicons or unit table. HELD_OUT has its own synonyms, units, sentences and layouts,
-which the checker is never tuned on.
+Nothing here uses the checker's lexicons or unit table. HELD_OUT has its own synonyms, units, sentences and headers,
+which the checker was not tuned on. Whoever tunes on it must write another.
 """
 
 import csv
@@ -38,7 +38,7 @@ TUNING = Style(
     sheet_headers=("设备名称", "参数名称", "单位", "参数值"),
     layouts=("edited_table.csv", "reworded_table.csv", "sheet.csv", "list.txt", "edited_list.txt"),
 )  # fmt: skip
-HELD_OUT = Style(
+SECOND_TUNING = Style(
     synonyms={"噪声": "运行噪音", "重量": "整机重量", "容积": "有效容量", "尺寸": "外观尺寸", "功率": "总功率",
               "转速": "额定转速", "硬盘": "磁盘", "使用寿命": "使用年限", "精度": "精确度", "风量": "额定风量",
               "电压": "供电电压", "承重": "载重", "分辨率": "解析度", "频率": "额定频率"},
@@ -53,6 +53,23 @@ HELD_OUT = Style(
     response_headers=("编号", "产品名称", "采购需求", "所投产品实际参数", "是否偏离"),
     sheet_headers=("品名", "项目", "计量单位", "规格"),
     layouts=("edited_table.docx", "reworded_table.xlsx", "sheet.docx", "list.docx", "dialogue.txt"),
+)  # fmt: skip
+HELD_OUT = Style(
+    synonyms={"噪音": "工作噪声", "重量": "自重", "容量": "总容量", "尺寸": "外部尺寸", "功率": "整机功率",
+              "转速": "旋转速度", "CPU": "处理器", "产量": "产能", "电压": "电源电压", "厚度": "实厚",
+              "存储": "储存", "数量": "个数", "质保期": "保修期", "范围": "区间"},
+    units={"kw": ("瓦", 1000), "w": ("千瓦", 0.001), "mm": ("厘米", 0.1), "m": ("mm", 1000), "kg": ("t", 0.001),
+           "l": ("m³", 0.001), "kpa": ("Pa", 1000), "h": ("分钟", 60), "秒": ("毫秒", 1000), "gb": ("MB", 1024),
+           "mhz": ("GHz", 0.001), "v": ("kV", 0.001), "n": ("kN", 0.001), "mg/kg": ("μg/g", 1), "英寸": ("inch", 1),
+           "m3/h": ("m³/min", 1 / 60), "年": ("月", 12)},
+    sentences=("{name}实测{value}", "该产品{name}为{value}", "{name}: {value}", "我司产品{name}达{value}",
+               "{name}\u3000{value}"),
+    ranges=("到", "–", "～"),
+    times=("X", " * "),
+    claims=("完全响应", "无", "优于"),
+    response_headers=("项号", "标的名称", "询价文件技术规格", "报价产品技术规格", "偏离说明"),
+    sheet_headers=("货物", "技术指标名称", "单位", "数值"),
+    layouts=("edited_table.xlsx", "reworded_table.docx", "sheet.xlsx", "list.txt", "edited_list.docx", "dialogue.docx"),
 )  # fmt: skip
 
 
@@ -105,7 +122,7 @@ def _value(answer, style, chance):
     if chance.random() < 0.5:
         unit, factor = style.units.get(unit.lower(), (unit, 1))
     joint = chance.choice(style.ranges if parameter.op == "range" else style.times)
-    return joint.join(f"{number * factor:.9f}".rstrip("0").rstrip(".") for number in answer.numbers), unit
+    return joint.join(f"{number * factor:.12f}".rstrip("0").rstrip(".") for number in answer.numbers), unit
 
 
 def _name(parameter, style, chance):

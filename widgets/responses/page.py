@@ -41,6 +41,7 @@ _FILTERS: dict[str, set[Verdict]] = {
     "有未响应的": {"missing"},
     "有待复核的": {"review"},
 }
+_MOST_PROBLEMS = 6
 _MOST_LISTED = 30
 
 
@@ -57,7 +58,8 @@ class ResponsesPage(Page):
         self.summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.filter = QComboBox()
         self.filter.addItems(list(_FILTERS))
-        self.search = QLineEdit(placeholderText="搜索参数或货物", clearButtonEnabled=True, maximumWidth=180)
+        self.search = QLineEdit(placeholderText="搜索参数或货物", clearButtonEnabled=True)
+        self.search.setMaximumWidth(180)
         self.add_button = button("添加响应文件…", self._pick_offers, "primary")
         self.report_button = button("生成报告", self._hand_to_reports)
         self.output = OutputButtons(self, {"核对表": lambda: check_printable(self._finished_check())})
@@ -144,9 +146,12 @@ class ResponsesPage(Page):
                     problems.append(f"未核对 {result}")
             return problems
 
-        self.tasks.run(
-            "正在核对", work, lambda problems: problems and self.tasks.banner.say("\n".join(problems[:6]), "warn")
-        )
+        self.tasks.run("正在核对", work, self._show_problems)
+
+    def _show_problems(self, problems: list[str]) -> None:
+        more = [f"……共 {len(problems)} 条"] if len(problems) > _MOST_PROBLEMS else []
+        if problems:
+            self.tasks.banner.say("\n".join(problems[:_MOST_PROBLEMS] + more), "warn")
 
     def save_pending(self) -> None:
         self._autosave.flush()

@@ -74,9 +74,10 @@ class Layout:
 
     def bare_value(self, start: int, end: int) -> Quantity | None:
         """The quantity that a phrase consists of, with no words to name it."""
-        first, *others = self.quantities(start, end) or [None]
-        if not first or first.start != start:
+        inside = self.quantities(start, end)
+        if not inside or inside[0].start != start:
             return None
+        first, *others = inside
         return first if self.after_notes(first, end) >= end or (others and others[0].start == first.end) else None
 
     def is_condition(self, start: int, end: int, heading: str) -> bool:
@@ -143,8 +144,8 @@ def _is_bare_value(
         graded = quantity.shape == "code" and not headed and is_property(name.text) and not rest.startswith("的")
         return graded or (last and (is_property(name.text) or headed))
     if not quantity.spelling:
-        measured = is_property(name.text) and (last or rest[:1] in (" ", "、", "/"))
-        is_said = bool(name.text) and name.verb in listed("linking") and name.verb not in "在于分"
+        measured = bool(is_property(name.text) or name.unit) and (last or rest[:1] in (" ", "、", "/"))
+        is_said = bool(name.text) and name.verb in listed("linking") and name.verb not in ("在", "于", "分")
         in_a_row = runs_on and bool(quantity.unit) and rest[:1] == " "
         return (
             measured

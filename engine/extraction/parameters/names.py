@@ -42,7 +42,7 @@ def read_name(written: str) -> Name:
     text = _LIST_MARK.sub("", _SYMBOL.sub("", _SPACED.sub("", written)).strip(_EDGE))
     if text == "与":
         return Name()
-    verb = ""
+    verb = "等于" if written.rstrip().endswith(("=", "＝")) else ""
     for _ in range(_MOST_SMALL_WORDS):
         word = closing_word(text, "having", "making", "linking", "modal")
         if not word or (verb and word in listed("linking")):

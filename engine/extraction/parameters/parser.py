@@ -9,7 +9,7 @@ from engine.extraction.parameters.measures import Quantity
 from engine.extraction.parameters.names import LONG_NAME, Name, is_property, name_after, qualified, read_name
 from engine.extraction.parameters.phrases import PUNCTUATION, Phrase, Span, phrases, plain, trimmed
 from engine.extraction.parameters.proof import split_proof
-from engine.extraction.parameters.values import implied_name, parameter_of
+from engine.extraction.parameters.values import implied_name, parameter_of, told_apart
 from engine.extraction.parameters.vocabulary import listed, opening_word
 from engine.units import COUNT, spelling_of
 
@@ -41,7 +41,7 @@ def passing_values(text: str) -> list[Parameter]:
     found = []
     for quantity in reader.clause.quantities(0, len(text))[:_MOST_PASSING]:
         before, after = text[: quantity.start].rstrip()[-1:], text[quantity.end : quantity.end + 1]
-        counted = _CHINESE.match(before) and after in "，,；;。"
+        counted = (_CHINESE.match(before) or before in tuple(")）")) and after in "，,；;。"
         if (quantity.spelling or counted) and not quantity.limit and quantity.start not in reader.filed:
             forced = _Reader(text, stated_at=quantity.start)
             forced.read()
@@ -67,7 +67,7 @@ class _Reader:
             self._read_phrase(phrase)
         self._close_words()
         self._close_heading()
-        return self.parameters
+        return told_apart(self.parameters)
 
     def _read_phrase(self, phrase: Phrase) -> None:
         start, end = trimmed(self.clause.outline, phrase.start, phrase.end)
@@ -113,7 +113,8 @@ class _Reader:
         if re.search("(?<![以如小])[下时]$|后(?:测试|检测)?$", written) and self.clause.quantities(start, end):
             self._add_condition(start, end)
             return
-        if len(name.text) + len(name.context) > _LONGEST_HEADING or (not name.text and self.words):
+        too_long = len(name.text + name.context) > _LONGEST_HEADING
+        if (too_long and not self.clause.bare_value(*self.clause.next_phrase(end))) or (not name.text and self.words):
             self._add_words(start, end)
             return
         if name.verb and name.verb not in listed("linking"):  # 硬盘配置：
@@ -247,11 +248,12 @@ class _Reader:
             owner = Name(self.parameters[-1].name) if values else read_name(around)
             found = _Reader(clause.text[opening + 1 : closing - 1], owner).read()
             measured = [parameter for parameter in found if parameter.numbers]
-            if stated or len(measured) == len(found):
-                for parameter in measured:
-                    self._add(parameter)
-                    self.value_start = None
-            consumed = consumed or bool(measured and len(measured) == len(found) and short_rest)
+            is_all = short_rest and bool(measured) and (len(measured) == len(found) or (stated and not values))
+            is_all = is_all and (opening - start <= LONG_NAME or len(measured) == len(found))
+            for parameter in found if is_all else measured if stated or len(measured) == len(found) else []:
+                self._add(parameter)
+                self.value_start = None
+            consumed = consumed or bool(is_all)
         return consumed
 
     def _add(self, parameter: Parameter) -> None:

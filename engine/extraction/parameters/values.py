@@ -1,5 +1,7 @@
 """From a quantity and its name to a parameter: the comparison that it asks for, and what is wrong with it."""
 
+import re
+from collections import Counter
 from typing import cast
 
 from engine.extraction.model import Op, Parameter
@@ -8,6 +10,7 @@ from engine.extraction.parameters.names import Name
 from engine.extraction.parameters.vocabulary import pattern
 from engine.units import COUNT, spelling_of
 
+_WORDED_NOTE = re.compile("[(（]([\u4e00-\u9fff/、]{1,8})[)）]$")
 _GROUPING = str.maketrans("", "", "() *1")
 
 
@@ -39,6 +42,15 @@ def implied_name(text: str, quantity: Quantity) -> str:
         return "尺寸"
     unit = text[slice(*quantity.unit)] if quantity.unit else ""
     return f"{unit}数" if quantity.kind == COUNT and (len(unit) > 1 or unit in "核层档相极门芯") else quantity.kind
+
+
+def told_apart(parameters: list[Parameter]) -> list[Parameter]:
+    """Namesakes in one clause take the notes on their values into their names: 心率15～300bpm（成人）."""
+    times = Counter(parameter.name for parameter in parameters)
+    for parameter in parameters:
+        if times[parameter.name] > 1 and parameter.numbers and (note := _WORDED_NOTE.search(parameter.value)):
+            parameter.name += f"（{note[1]}）"
+    return parameters
 
 
 def _unit_warning(quantity: Quantity, unit: str, named_unit: str) -> str:

@@ -127,6 +127,9 @@ def test_grades_and_words(clause, said, expected):
     额定功率≥2kW | 最大功率：3kW | missing
     功率≥2kW | 功率：2.2kW¶功率：1.5kW | review
     USB接口≥2个 | USB接口：2个¶USB端口：1个 | review
+    内置电脑（内存≥8G；主机具备≥5个USB接口） | 内置电脑（内存≥8G；主机具备≥5个USB接口）¶USB接口：4个 | meets review
+    心率范围：15~300bpm（成人）、15~350bpm（小儿） | 心率范围：15~350bpm（成人）、15~300bpm（小儿） | meets fails
+    交换性能≥432Gbps | 本机交换性能达到336Gbps | fails
     功率：≥2.2KW/380V | 电压380V，功率3kW | exceeds meets
     电机功率不小于5.5kW且不大于7.5kW | 电机功率：11kW | exceeds fails
     撕破强力（N）：经向≥46，纬向≥40 | 纬向撕破强力：45N¶经向撕破强力：45N | fails exceeds
