@@ -10,10 +10,13 @@ from decimal import Decimal
 from functools import cache, lru_cache
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from engine.errors import FanbenError
 from engine.progress import Progress, no_progress
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet
 
 MAX_FILE_BYTES = 200 * 2**20
 MAX_CELLS = 20_000_000
@@ -74,33 +77,36 @@ def _read_workbook(data: bytes, path: Path, progress: Progress) -> list[Sheet]:
     from engine.reading import workbook_formats
 
     sheets = []
-    text_of = lru_cache(50_000, typed=True)(_text)  # Most values recur, and then share one string.
     try:
-        scan = workbook_formats.scan_xlsx if data.startswith(_ZIP) else workbook_formats.scan_xls
+        # An XLSX is sized before calamine unpacks it; an XLS goes to calamine first, which knows a password.
+        layouts = workbook_formats.scan_xlsx(data) if data.startswith(_ZIP) else None
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
-        layouts = scan(data)
+        layouts = layouts or workbook_formats.scan_xls(data)
         _check_size(sum(layout.cell_count for layout in layouts.values()), path)
-        for done, about in enumerate(book.sheets_metadata):
-            if about.visible != calamine.SheetVisibleEnum.Visible or about.typ != calamine.SheetTypeEnum.WorkSheet:
-                continue
-            source = book.get_sheet_by_name(about.name, load_merged_cells=True)
-            values = source.to_python(skip_empty_area=False)
-            for row, column in layouts[about.name].percent_cells:
-                if row < len(values) and column < len(values[row]):
-                    value = values[row][column]
-                    if isinstance(value, float | int):
-                        values[row][column] = text_of(value * 100.0) + "%"
-            rows = []
-            for cells in values:
-                if len(rows) % 5000 == 0:
-                    progress(done, len(book.sheet_names), f"正在读取工作表 {about.name}")
-                rows.append(list(map(text_of, cells)))
-            sheets.append(Sheet(about.name, rows, [Merge(*start, *end) for start, end in source.merged_cell_ranges]))
+        for about in book.sheets_metadata:
+            if about.visible == calamine.SheetVisibleEnum.Visible and about.typ == calamine.SheetTypeEnum.WorkSheet:
+                source = book.get_sheet_by_name(about.name, load_merged_cells=True)
+                sheets.append(_sheet(source, layouts[about.name].percent_cells, progress))
     except calamine.PasswordError as error:
         raise FanbenError(f"“{path.name}”设有密码，请先在 Excel 或 WPS 中取消密码") from error
     except (calamine.CalamineError, *workbook_formats.ERRORS) as error:
         raise FanbenError(f"“{path.name}”不是 XLSX、XLS 或 CSV 表格，或者文件已损坏") from error
     return sheets
+
+
+def _sheet(source: "CalamineSheet", percent_cells: dict[int, list[int]], progress: Progress) -> Sheet:
+    text_of = lru_cache(50_000, typed=True)(_text)  # Most values recur, and then share one string.
+    margin = [""] * (source.start[1] if source.start else 0)  # calamine leaves out empty columns on the left.
+    rows = []
+    for number, stored in enumerate(source.iter_rows()):
+        if number % 5000 == 0:
+            progress(number, source.total_height + 1, f"正在读取工作表 {source.name}")
+        values = [*margin, *stored]
+        for column in percent_cells.get(number, ()):
+            if column < len(values) and isinstance(value := values[column], float | int):
+                values[column] = text_of(value * 100.0) + "%"
+        rows.append(list(map(text_of, values)))
+    return Sheet(source.name, rows, [Merge(*start, *end) for start, end in source.merged_cell_ranges])
 
 
 def _text(value: object) -> str:

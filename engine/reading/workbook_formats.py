@@ -24,6 +24,9 @@ ERRORS = (
     struct.error,
     LookupError,
     ValueError,
+    EOFError,
+    RuntimeError,
+    AssertionError,
 )
 
 _BUILT_IN_PERCENT_FORMATS = {"9", "10"}
@@ -36,7 +39,8 @@ _PLAUSIBLE_CELLS = 5_000_000
 @dataclass
 class SheetLayout:
     cell_count: int
-    percent_cells: list[tuple[int, int]]
+    percent_cells: dict[int, list[int]]
+    """Each row's columns."""
 
 
 def scan_xlsx(data: bytes) -> dict[str, SheetLayout]:
@@ -61,12 +65,10 @@ def scan_xls(data: bytes) -> dict[str, SheetLayout]:
     return {
         sheet.name: SheetLayout(
             sheet.nrows * sheet.ncols,
-            [
-                (row, column)
+            {
+                row: [column for column in range(sheet.row_len(row)) if sheet.cell_xf_index(row, column) in styles]
                 for row in range(sheet.nrows)
-                for column in range(sheet.row_len(row))
-                if sheet.cell_xf_index(row, column) in styles
-            ],
+            },
         )
         for sheet in book.sheets()
     }
@@ -85,11 +87,12 @@ def _percent_styles(package: zipfile.ZipFile) -> list[int]:
     return [index for index, style in enumerate(root.iterfind("{*}cellXfs/{*}xf")) if style.get("numFmtId") in formats]
 
 
-def _cells_in_styles(xml: bytes, styles: list[int]) -> list[tuple[int, int]]:
-    if not styles:
-        return []
+def _cells_in_styles(xml: bytes, styles: list[int]) -> dict[int, list[int]]:
+    cells: dict[int, list[int]] = {}
     pattern = rb'c r="([A-Z]+)(\d+)"[^>]*? s="(?:' + "|".join(map(str, styles)).encode() + rb')"'
-    return [(int(row) - 1, _column_number(letters) - 1) for letters, row in re.findall(pattern, xml)]
+    for cell in re.finditer(pattern, xml) if styles else ():
+        cells.setdefault(int(cell[2]) - 1, []).append(_column_number(cell[1]) - 1)
+    return cells
 
 
 def _cell_count(xml: bytes) -> int:

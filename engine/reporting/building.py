@@ -79,6 +79,8 @@ class Table:
             if owner:
                 attach_targets(dataset, owner, fields)
             else:
+                unpaired = [field.name for field in fields if field.is_numeric and dataset.measures]
+                dataset.notes += [f"看不出“{name}”是哪个指标的目标，未作比较。" for name in unpaired]
                 dataset.measures += [m for field in fields if not field.repeated and (m := read(field))]
         _note_unread(dataset)
         dataset.measures.sort(key=lambda measure: not re.match("总分|总得分|综合", measure.name))

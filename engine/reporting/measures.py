@@ -11,8 +11,8 @@ from engine.reporting.figures import conversion, decimals_of, read_figure, read_
 from engine.reporting.roles import Column
 from engine.reporting.vocabulary import (
     direction_of,
-    is_one_of,
     mentions,
+    words,
 )
 
 _IMPLIED_UNITS = {
@@ -36,10 +36,8 @@ def read_measure(field: Field, column: Column, body: Body, fields: list[Field], 
         listed = next((f for f in fields if f.holds_units and (f.name == "币种") == is_money), None)
         if listed and (is_money or not re.search("率|期|天数|次数|分$", field.name)):
             own = units or [""] * len(field.cells)
-            units = [
-                mine or cell * (not is_one_of(cell, "cells.blanks"))
-                for mine, cell in zip(own, listed.cells, strict=True)
-            ]
+            blanks = set(words("cells.blanks"))
+            units = [mine or cell * (cell not in blanks) for mine, cell in zip(own, listed.cells, strict=True)]
         elif not units and _takes_noted_unit(field, column, body.noted_unit, is_money):
             unit = body.noted_unit
     if not unit and not units:

@@ -97,7 +97,7 @@ class Timeline:
 
 def read_timeline(cells: list[str], heading: str) -> Timeline:
     """Groups days into months, and months into years, when they are too many to tell one by one."""
-    cells = [cell[:10] if cell[10:11] == " " and cell[4] == "-" else cell for cell in _mend_october(cells)]
+    cells = [_TIME_OF_DAY.sub("", cell) if ":" in cell else cell for cell in _mend_october(cells)]
     distinct = list(dict.fromkeys(cells))
     day_first = _is_day_first(distinct, heading)
     read = {cell: period for cell in distinct if (period := read_period(cell, heading, day_first))}

@@ -68,7 +68,18 @@ def lay_out(dataset: Dataset) -> Grid:
         )
         for place, column in np.argwhere(allowed)
     }
-    return Grid(Records(values, np.array([row.group for row in rows]), features, allowed), records)
+    groups = np.array([row.group for row in rows])
+    return Grid(Records(_ends_set_apart(values, groups), groups, features, allowed), records)
+
+
+def _ends_set_apart(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """Widens the gaps to each series' highest and lowest value, or a near tie would hide which of two is the first."""
+    widened = values.copy()
+    for group in np.unique(groups):
+        own = np.ma.masked_invalid(values[groups == group])
+        ends = (own == own.max(0)).astype(float) - (own == own.min(0))
+        widened[groups == group] += np.ma.filled(0.4 * own.std(0) * ends, 0)
+    return widened
 
 
 def comparable_periods(values: np.ndarray) -> tuple[int, int]:

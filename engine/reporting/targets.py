@@ -17,7 +17,6 @@ _UNIT = r"([^\d±+~-][^±+~-]*)?"
 _TOLERANCE = re.compile(rf"(-?{_N})?{_UNIT}±({_N}){_UNIT}")
 _DEVIATIONS = re.compile(rf"({_N})\(?([-+]{_N}|0(?=/))/([-+]?{_N})\)?{_UNIT}")
 _RANGE = re.compile(rf"(-?{_N}){_UNIT}[~至-]([-+]?{_N}){_UNIT}")
-_MOST_SPECIFICATIONS = 5000
 
 
 def measure_for(target: Field, measures: list[Measure]) -> Measure | None:
@@ -29,8 +28,9 @@ def measure_for(target: Field, measures: list[Measure]) -> Measure | None:
     candidates = named or actual or ([] if stem else measures)
     unit = read_figures(target.sample, target.unit).unit if target.is_numeric else ""
     candidates = [m for m in candidates if not (unit and m.unit) or conversion(unit, m.unit)]
-    if not named and mentions(target.name, "combining.money"):
-        candidates = [m for m in candidates if mentions(m.name, "combining.money")] or candidates
+    if stem or mentions(target.name, "combining.money"):
+        is_money = mentions(target.name, "combining.money")
+        candidates = [m for m in candidates if mentions(m.name, "combining.money") == is_money] or candidates
     if len(candidates) < 2:
         return next(iter(candidates), None)
     lower, upper, plain = _read_limits(target, candidates[0], convert=False)
@@ -47,6 +47,7 @@ def measure_for(target: Field, measures: list[Measure]) -> Measure | None:
 
 def _stem(name: str) -> str:
     bare = pattern(*TARGET_WORDS, "targets.actuals", "targets.specifications").sub("", name)
+    bare = bare or "库存" * ("库存" in name)
     return re.sub(r"^(?:月度?|年度|全年|技术|检验|最高|完成$)|[值数\s]$", "", bare)
 
 
@@ -130,13 +131,13 @@ def _read_limits(field: Field, measure: Measure, convert: bool = True) -> np.nda
         return np.vstack([np.full((2, len(field.cells)), np.nan), figures.values * (factor or np.nan)])
     units = measure.units or [measure.unit] * len(field.cells)
     read = {}
-    for cell, unit in list(dict.fromkeys(zip(field.cells, units, strict=True)))[:_MOST_SPECIFICATIONS]:
+    for cell, unit in set(zip(field.cells, units, strict=True)):
         *limits, written = read_specification(cell)
         factor = (conversion(written or field.unit, unit) if convert and unit else 1.0) or math.nan
         lower, upper, plain = (round(limit * factor, 9) for limit in limits)
         strictness = 1e-10 * (1 + abs(np.fmax(lower, upper))) * bool(re.match("[<>＜＞](?!=)|[大小高低]于(?!等)", cell))
         read[cell, unit] = (lower + strictness, upper - strictness, plain)
-    return np.array([read.get(pair, (math.nan,) * 3) for pair in zip(field.cells, units, strict=True)]).T
+    return np.array([read[pair] for pair in zip(field.cells, units, strict=True)]).T
 
 
 def read_specification(cell: str) -> tuple[float, float, float, str]:
