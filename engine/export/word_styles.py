@@ -60,8 +60,8 @@ def base_document(letterhead: Path | None) -> Document:
 def add_heading_numbering(document: Document) -> int:
     """Define 一、 and （一） as an automatic list, so that Word renumbers after an edit. Gives its id."""
     try:
-        part = document.part.part_related_by(RELATIONSHIP_TYPE.NUMBERING)
-    except KeyError:  # python-docx cannot make this part, but its own blank document has one to lend.
+        part = document.part.numbering_part
+    except NotImplementedError:  # python-docx cannot make this part, but its own blank document has one to lend.
         part = docx.Document().part.numbering_part
         document.part.relate_to(part, RELATIONSHIP_TYPE.NUMBERING)
     numbering = part.element

@@ -8,13 +8,13 @@ from engine.library.search import search_tokens
 _INSERT_CLAUSE = f"""INSERT INTO clauses (id, item_id, correction_id, {CLAUSE_COLUMNS})
     VALUES (?, ?, ?{", ?" * len(CLAUSE_COLUMNS.split(","))})"""
 _INSERT_ITEM = """INSERT INTO items (document_id, name, aliases, component_names, quantity, unit, clause_count)
-    VALUES (:document_id, :name, :aliases, :component_names, :quantity, :unit, :clause_count)"""
+    VALUES (:document_id, :name, :aliases, :component_names, :quantity, :unit, :clause_count) RETURNING id"""
 
 
 def insert_items(db: Database, document_id: int, items: list[ItemRow]) -> None:
     placed = []
     for item in items:
-        item_id = db.conn.execute(_INSERT_ITEM, {**item.values, "document_id": document_id}).lastrowid
+        item_id = db.conn.execute(_INSERT_ITEM, {**item.values, "document_id": document_id}).fetchone()[0]
         placed += [(item_id, clause) for clause in item.clauses]
     insert_clauses(db, placed)
 

@@ -88,8 +88,8 @@ class _Pages:
         self._paragraph(self._printable.title, Face(180, True), after=50, centered=True)
         if self._printable.subtitle:
             self._paragraph(self._printable.subtitle, Face(105), after=80, centered=True)
-        for number, block in self._printable.numbered_blocks():
-            self._block(number, block)
+        for numbered in self._printable.numbered_blocks():
+            self._block(*numbered)
         for number, page in enumerate(self._pages, 1):
             (footer,) = self._lines(f"第 {number} 页  共 {len(self._pages)} 页", Face(90), self._width, True)
             page += _moved(footer, MARGIN, MARGIN + self._height + 150)

@@ -214,7 +214,8 @@ class RowsTable(QTableView):
             menu.popup(event.globalPos())
 
     def _selected_places(self) -> list[int]:
-        ranges = self.selectionModel().selection()
+        selection = self.selectionModel().selection()
+        ranges = map(selection.at, range(selection.count()))
         return sorted({place for part in ranges for place in range(part.top(), part.bottom() + 1)})
 
     def _sorted(self, rows: Iterable[Any]) -> list[Any]:
