@@ -30,9 +30,9 @@ def find_date(document: Document, project_number: Fact | None) -> tuple[Fact | N
     if fact := _cover_date(document.paragraphs):
         return fact, "cover"
     saved = document.metadata_date
-    if project_number and (year := _NUMBER_YEAR.search(project_number.value)):
-        if not (saved and saved.year == int(year[1])):  # Where they agree, the metadata also knows the day.
-            return Fact(f"{year[1]}-01-01", project_number.paragraph, project_number.page), "project_number"
+    year = project_number and _NUMBER_YEAR.search(project_number.value)
+    if project_number and year and not (saved and saved.year == int(year[1])):  # If they agree, the file knows the day.
+        return Fact(f"{year[1]}-01-01", project_number.paragraph, project_number.page), "project_number"
     return (Fact(saved.isoformat()), "metadata") if saved else (None, None)
 
 
@@ -55,17 +55,17 @@ def _deadline(paragraphs: list[Paragraph]) -> Fact | None:
             found = _DAY.search(nearby, cue.end(), cue.end() + 50)
             if not found or _BETWEEN.search(nearby, cue.end(), found.start()):
                 continue
-            if not _OTHER_DEADLINES.search(nearby, max(0, cue.start() - 8), found.start()):
-                if fact := _fact(found, paragraph):
-                    return fact
+            is_other = _OTHER_DEADLINES.search(nearby, max(0, cue.start() - 8), found.start())
+            if not is_other and (fact := _fact(found, paragraph)):
+                return fact
     return None
 
 
 def _cover_date(paragraphs: list[Paragraph]) -> Fact | None:
     for paragraph in paragraphs[:_COVER_PARAGRAPHS]:
-        if (paragraph.page or 1) <= 2 and (found := _MONTH.fullmatch(squeeze(paragraph.text[:60]))):
-            if fact := _fact(found, paragraph):
-                return fact
+        found = _MONTH.fullmatch(squeeze(paragraph.text[:60]))
+        if found and (paragraph.page or 1) <= 2 and (fact := _fact(found, paragraph)):
+            return fact
     return None
 
 

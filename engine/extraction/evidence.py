@@ -1,14 +1,16 @@
 """What the lines under a heading, taken together, say about it."""
 
+from collections.abc import Callable
+
 from engine.extraction.lines import Kind, Line
 from engine.extraction.sentences import is_about_parties, is_feature, is_measured
 from engine.extraction.titles import Scope, heading_names_goods, read_title
 
 
-def are_dealings(lines: list[Line]) -> bool:
+def are_dealings(lines: list[Line], test: Callable[[str], bool] = is_about_parties) -> bool:
     """Whether a list is contract terms or instructions to bidders."""
     texts = _statements(lines)
-    return 2 * sum(map(is_about_parties, texts)) > len(texts) and 3 * sum(map(is_measured, texts)) <= len(texts)
+    return 2 * sum(map(test, texts)) > len(texts) and 3 * sum(map(is_measured, texts)) <= len(texts)
 
 
 def are_parameters(lines: list[Line]) -> bool:

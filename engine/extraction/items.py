@@ -1,23 +1,17 @@
 """Walking the outline: headings become items, components and categories, and the rest become clauses."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from engine.extraction.catalogue import Catalogue
 from engine.extraction.clauses import make_clause
-from engine.extraction.evidence import (
-    are_dealings,
-    are_features,
-    are_goods,
-    are_named_goods,
-    are_parameters,
-    are_sections,
-    describe_goods,
-)
+from engine.extraction.evidence import are_dealings, are_named_goods, are_parameters, describe_goods
 from engine.extraction.goods import is_parts_list
+from engine.extraction.headings import is_empty_heading, is_goods, is_heading, is_outside
 from engine.extraction.lines import Kind, Line
 from engine.extraction.model import Item
 from engine.extraction.numbering import Style
+from engine.extraction.place import Place
 from engine.extraction.sentences import (
     is_about_dealings,
     is_about_parties,
@@ -26,27 +20,10 @@ from engine.extraction.sentences import (
     is_never_requirement,
     is_note,
 )
-from engine.extraction.titles import Scope, Title, bare, is_collective, names_attribute, names_goods, read_title
-from engine.extraction.vocabulary import phrases
+from engine.extraction.titles import Scope, Title, bare, names_goods, read_title
 from engine.text import fold
 
 _LEADING_NAME = re.compile(r"([^，,。；;：:]{2,30})[：:]")
-
-
-@dataclass(frozen=True, slots=True)
-class Place:
-    """Where the walk stands."""
-
-    reading: bool  # False outside the technical content
-    items: tuple[Item, ...] = ()  # several where one cell names several goods
-    in_row: bool = False  # in the table row that named the item
-    in_technical_table: bool = False
-    components: tuple[str, ...] = ()
-    category: str = ""
-    marker: str = ""
-    lists_parts: bool = False
-    among_goods: bool = False  # the headings beside this one name goods
-    alone: bool = False  # the first line of its list, and the only one with lines under it
 
 
 class Walker:
@@ -56,7 +33,7 @@ class Walker:
 
     def walk(self, lines: list[Line], place: Place) -> tuple[Item, ...]:
         """Gives the goods that a line such as 设备名称：离心泵 left in force."""
-        dealings = are_dealings(lines) and not (place.in_row and len(lines) < 3)
+        dealings = self._are_dealings(lines, place)
         alone = bool(lines) and not any(line.children for line in lines[1:])
         place = replace(place, among_goods=are_named_goods(lines), alone=alone and bool(lines[0].children))
         for line in lines:
@@ -65,11 +42,20 @@ class Walker:
                 place = self._read_table(line, place)
             elif title and title.declares and not line.children:
                 place = self._enter_goods(line, title, replace(place, reading=True, items=(), components=()))
-            elif _is_heading(line, title):
+            elif is_heading(line, title):
                 self._enter(line, title or Title(line.text, line.text, Scope.NEUTRAL), place)
             else:
                 self._read_statement(line, title, place, dealings)
         return place.items
+
+    def _are_dealings(self, lines: list[Line], place: Place) -> bool:
+        if place.in_row:
+            return len(lines) > 2 and are_dealings(lines)
+        topic = read_title(place.category)
+        has_goods = place.items or self._catalogue.subject
+        if place.components or (has_goods and topic and topic.scope is Scope.TECHNICAL):
+            return are_dealings(lines, is_about_dealings)  # Specifications word much as 卖方应保证….
+        return are_dealings(lines)
 
     def _read_table(self, table: Line, place: Place) -> Place:
         if table.repeats and not self._catalogue.is_empty:
@@ -79,20 +65,16 @@ class Walker:
         return place if items is place.items else replace(place, items=items, components=())
 
     def _enter(self, line: Line, title: Title, place: Place) -> None:
-        if self._is_goods(line, title, place):
+        if is_goods(line, title, place, self._catalogue):
             place = self._enter_goods(line, title, replace(place, reading=self._opens(line, title, place)))
-        elif not _is_outside(line, title, place):
+        elif not is_outside(line, title, place):
             reading = place.reading or title.scope is Scope.TECHNICAL
             place = replace(place, reading=reading, category=_category(title, place), marker=_inherited(line, place))
         elif title.scope is Scope.PROCEDURAL:
             return
         else:
-            place = replace(
-                place,
-                reading=are_parameters(
-                    [child for child in line.children if child.kind is Kind.TABLE or not child.children]
-                ),
-            )
+            own = [child for child in line.children if child.kind is Kind.TABLE or not child.children]
+            place = replace(place, reading=are_parameters(own))
         self.walk(line.children, replace(place, lists_parts=place.lists_parts or is_parts_list(title.text)))
 
     def _opens(self, line: Line, title: Title, place: Place) -> bool:
@@ -102,39 +84,6 @@ class Walker:
         is_lot = line.number is not None and line.number.style is Style.LOT
         is_bought = is_lot or title.declares or bool(title.quantity) or self._goods.find(title.name) is not None
         return place.reading or is_bought or title.scope is Scope.TECHNICAL or are_parameters(line.children)
-
-    def _is_goods(self, line: Line, title: Title, place: Place) -> bool:
-        name = title.name
-        if _is_group(line, name):
-            return False
-        if title.declares or self._goods.find(line.text) or self._goods.find(name):
-            return True
-        if not name or (line.kind is not Kind.GOODS and bare(name) in phrases("goods.whole")):
-            return False
-        if line.is_name:
-            return names_goods(name) or not title.is_topic
-        if name.startswith(("所有", "其他", "其它", "各")) or re.search("[、和及与]", bare(name)[1:]):
-            return False
-        is_free = not place.items and not self._catalogue.subject
-        if not names_goods(name):
-            if (
-                title.scope is not Scope.NEUTRAL
-                or title.is_topic
-                or names_attribute(name)
-                or is_collective(name)
-                or is_parts_list(name)
-            ):
-                return False
-            return place.among_goods or (
-                is_free
-                and place.reading
-                and not line.is_name
-                and describe_goods(line.children)
-                and not are_goods(line.children)
-            )
-        if is_collective(name) and (title.text.endswith("条件") or (is_free and are_goods(line.children))):
-            return False
-        return not (is_free and place.lists_parts) or is_parts_list(title.text) or describe_goods(line.children)
 
     def _enter_goods(self, line: Line, title: Title, place: Place) -> Place:
         whole_cell = line.is_name and (not title.is_topic or self._goods.find(line.text))
@@ -200,7 +149,7 @@ class Walker:
             names_them = is_part and names_goods(title.name)
         else:
             names_them = described and names_goods(title.name)
-        if names_them and self._is_goods(line, title, place):
+        if names_them and is_goods(line, title, place, self._catalogue):
             return self._enter_goods(line, title, replace(place, reading=place.reading or bool(title.quantity)))
         return place
 
@@ -210,13 +159,14 @@ class Walker:
             if line.quantity and place.lists_parts and (place.items or self._catalogue.subject):
                 return f"{line.text} {line.quantity}{line.unit}"
             return "" if title or line.is_name else line.text
-        return "" if title and _is_empty_heading(line, title) else line.text
+        return "" if title and is_empty_heading(line, title) else line.text
 
     def _is_requirement(self, text: str, place: Place, dealings: bool) -> bool:
         """In the list of named goods, even a line about their warranty is one of their clauses."""
         if is_never_requirement(text) or (dealings and (is_about_parties(text) or not is_measured(text))):
             return False
-        return bool(place.items) or not is_about_dealings(text)
+        is_listed = place.in_technical_table or any(item is not self._catalogue.subject for item in place.items)
+        return is_listed or place.in_row or bool(place.components) or not is_about_dealings(text)
 
     def _owners(self, line: Line, place: Place) -> list[tuple[Item, list[str]]]:
         variants = line.variants
@@ -224,28 +174,6 @@ class Walker:
             return [(self._catalogue.item(name), list(place.components)) for name in variants]
         components = [*place.components, *variants] if len(variants) == 1 else place.components
         return [(item, list(components)) for item in place.items or (self._catalogue.default,)]
-
-
-def _is_heading(line: Line, title: Title | None) -> bool:
-    if not line.children:
-        return False
-    return line.is_name or line.kind is Kind.LABEL or (title is not None and not _is_clause_with_more(line, title))
-
-
-def _is_outside(line: Line, title: Title, place: Place) -> bool:
-    """Whether a heading leads away from the requirements."""
-    if title.scope not in (Scope.ASIDE, Scope.PROCEDURAL):
-        return False
-    if place.in_row:
-        return is_about_dealings(title.text) or title.text.startswith(("商务", "培训", "付款"))
-    return not (place.items and not is_about_dealings(title.text) and are_features(line.children))
-
-
-def _is_group(line: Line, name: str) -> bool:
-    """厨房设备 over a list of goods, or over a whole specification, is no item."""
-    if not is_collective(name) or bare(name).endswith("系统"):
-        return False
-    return are_goods(line.children) or (not line.is_name and line.number is None and are_sections(line.children))
 
 
 def _category(title: Title, place: Place) -> str:
@@ -260,28 +188,3 @@ def _inherited(line: Line, place: Place) -> str:
     if line.marker and not any(child.marker for child in line.children):
         return line.marker
     return place.marker
-
-
-def _is_clause_with_more(line: Line, title: Title) -> bool:
-    """壁厚3mm is a clause, even with unnumbered lines after it."""
-    if (
-        title.is_topic
-        or title.declares
-        or line.text.endswith(("：", ":"))
-        or line.stands_out
-        or line.children[0].number
-    ):
-        return False
-    return not names_goods(title.name) and (len(bare(title.text)) > 14 or is_measured(title.text))
-
-
-def _is_empty_heading(line: Line, title: Title) -> bool:
-    if title.quantity:
-        return False
-    if line.text.endswith(("：", ":", "】")) or not title.name or (line.number and line.number.style <= Style.LOT):
-        return True
-    if title.scope is Scope.PROCEDURAL or (title.scope is Scope.TECHNICAL and title.name != title.text):
-        return True
-    if any(character.isdigit() for character in title.text):
-        return False
-    return title.scope is Scope.TECHNICAL or (title.is_topic and line.stands_out and len(title.text) < 10)

@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from enum import IntEnum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 
@@ -40,6 +41,7 @@ class Lead(NamedTuple):
     weight: float = 0  # how likely this reading is, neighbours aside
 
 
+CERTAIN, LIKELY = 3.0, 1.0  # the weights of 3、 and of 3.2
 MARKERS = "★☆▲△※＊*#＃"
 _SHAPES = "◆◇●■"  # markers beside a number, bullets without one
 _BULLETS = "·•▪○□❖➢➣►√✓\ue000-\uf8ff"
@@ -67,6 +69,8 @@ _PLAIN_FORMS = [
 ]
 _PLAIN = re.compile("(?:" + "|".join(form for _, form in _PLAIN_FORMS) + r")(?:\s?[、.．:：](?!\.))?")
 _DOTTED = re.compile(r"[0-9０-９]{1,4}(?:[.．][0-9０-９]{1,4}){0,7}")
+_HYPHENATED = re.compile(r"(\d{1,2})-(\d{1,2})(?![\d.])[、．]?")
+_IDEOGRAPH = re.compile("[\u4e00-\u9fff]")
 _DELIMITER = re.compile(r"\s?(?:、|[.．](?![.．])|[)）]|[，,:：](?!\s?\d))")
 _UNIT = re.compile(
     r"\s?(?:[%‰℃°×*~～/±+\-–—\d]|(?:[kKmMcGTμ]?(?:[mgWwVAL]|Hz|HZ|Pa|B|VA)|[GTKPhst]|kg|KG|MM|min|x)(?![A-Za-z型级])"
@@ -74,6 +78,7 @@ _UNIT = re.compile(
     r"|公斤|小时|分钟|千[克瓦])"
 )
 _LOOK_AHEAD = 4
+_LEAD_LENGTH = 48
 
 
 def count_value(text: str) -> int:
@@ -88,8 +93,13 @@ def count_value(text: str) -> int:
     return int(10 * unicodedata.numeric(tens[-1:] or "一") + unicodedata.numeric(ones[:1] or "零"))
 
 
-def readings(text: str) -> list[Lead]:
+def readings(text: str) -> tuple[Lead, ...]:
     """Every way to read the line's start. The last has no number."""
+    return _readings(text[:_LEAD_LENGTH])
+
+
+@lru_cache(maxsize=4096)
+def _readings(text: str) -> tuple[Lead, ...]:
     before, start = _marker(text, 0)
     if bullet := _BULLET.match(text, start):
         second, start = _marker(text, bullet.end())
@@ -98,7 +108,7 @@ def readings(text: str) -> list[Lead]:
     for number, end, weight in _numbers(text, start):
         after, end = _marker(text, end)
         leads.append(Lead(number, before or after, end, weight))
-    return [*leads, Lead(None, "" if before in _SHAPES else before, start)]
+    return *leads, Lead(None, "" if before in _SHAPES else before, start)
 
 
 def _marker(text: str, start: int) -> tuple[str, int]:
@@ -107,39 +117,54 @@ def _marker(text: str, start: int) -> tuple[str, int]:
     return (found[1] or found[2] or "")[:1], found.end()
 
 
-def _numbers(text: str, start: int) -> list[tuple[Number, int, float]]:
+def _numbers(text: str, start: int) -> Iterator[tuple[Number, int, float]]:
+    """Each number that the text may start with, its end and its weight."""
     if (plain := _PLAIN.match(text, start)) and plain.lastindex:
         style = _PLAIN_FORMS[plain.lastindex - 1][0]
-        return [(Number(style, (count_value(plain[plain.lastindex]),)), plain.end(), 3)]
-    if not (dotted := _DOTTED.match(text, start)):
-        return []
-    parts = re.split("[.．]", dotted[0])
-    values, end = tuple(map(int, parts)), dotted.end()
-    found: list[tuple[Number, int, float]] = []
-    if max(values) < (1000 if len(values) == 1 else 200) and values[0] > 0:
-        if delimiter := _DELIMITER.match(text, end):
-            end, weight = delimiter.end(), 3.0
-        elif _UNIT.match(text, end) and not (text[end : end + 1].isspace() and text[end + 1 : end + 2].isdigit()):
-            weight = -1.25 if len(values) > 2 or text[end].isspace() else -2.5
-        elif len(values) > 1:
-            weight = 1 if len(values) > 2 or values[0] < 30 else 0.25 if "\u4e00" <= text[end : end + 1] else -0.5
-        else:
-            weight = -0.5 if text[end : end + 1].isspace() else -1.5
-        found.append((Number(Style.ARABIC, values), end, weight))
-    cannot_be_whole = not found and not _UNIT.match(text, end) and "\u4e00" <= text[end : end + 1]  # 1.304不锈钢
-    for kept in range(max(1, len(values) - 2), len(values)):  # The rest is the text's own first figure.
-        found.append(
-            (
+        yield Number(style, (count_value(plain[plain.lastindex]),)), plain.end(), CERTAIN
+    elif (joined := _HYPHENATED.match(text, start)) and not _UNIT.match(text, joined.end()):
+        yield Number(Style.ARABIC, (int(joined[1]), int(joined[2]))), joined.end(), -0.5
+    elif dotted := _DOTTED.match(text, start):
+        parts = re.split("[.．]", dotted[0])
+        values, end = tuple(map(int, parts)), dotted.end()
+        is_plausible = values[0] > 0 and max(values) < (1000 if len(values) == 1 else 200)
+        if is_plausible:
+            delimiter = _DELIMITER.match(text, end)
+            yield (
+                Number(Style.ARABIC, values),
+                *((delimiter.end(), CERTAIN) if delimiter else (end, _weight(values, text, end))),
+            )
+        # The rest may be the text's own first figure, and must be in 1.304不锈钢.
+        must_be_cut = not is_plausible and 0 < values[0] < 200 and _starts_word(text, end)
+        for kept in range(max(1, len(values) - 2), len(values)):
+            yield (
                 Number(Style.ARABIC, values[:kept]),
                 start + len(".".join(parts[:kept])) + 1,
-                0.25 if cannot_be_whole and 0 < values[0] < 200 else -0.7,
+                0.25 if must_be_cut else -0.7,
             )
-        )
-    if len(values) > 1 and len(parts[-1]) > 2:  # 1.2304不锈钢 is 1.2 and 304
-        for digits in (1, 2):
-            glued = Number(Style.ARABIC, (*values[:-1], int(parts[-1][:digits])))
-            found.append((glued, dotted.end() - len(parts[-1]) + digits, -1.75))
-    return found
+        if len(values) > 1 and len(parts[-1]) > 2:  # 1.2304不锈钢 is 1.2 and 304.
+            for digits in (1, 2):
+                yield (
+                    Number(Style.ARABIC, (*values[:-1], int(parts[-1][:digits]))),
+                    end - len(parts[-1]) + digits,
+                    -1.75,
+                )
+
+
+def _weight(values: tuple[int, ...], text: str, end: int) -> float:
+    """Of a number with no 、 or dot after it. Below zero, it needs the support of its neighbours."""
+    is_spaced = text[end : end + 1].isspace()
+    if _UNIT.match(text, end) and not (is_spaced and text[end + 1 : end + 2].isdigit()):
+        return -1.25 if len(values) > 2 or is_spaced else -2.5
+    if len(values) == 1:
+        return -0.5 if is_spaced else -1.5
+    if len(values) > 2 or values[0] < 30:
+        return LIKELY
+    return 0.25 if _starts_word(text, end) else -0.5
+
+
+def _starts_word(text: str, start: int) -> bool:
+    return _IDEOGRAPH.match(text, start) is not None and not _UNIT.match(text, start)
 
 
 def read_leads(texts: Sequence[str]) -> list[Lead]:
@@ -151,7 +176,7 @@ def read_leads(texts: Sequence[str]) -> list[Lead]:
     for place, index in enumerate(numbered):
         leads = options[index]
         best = leads[0]
-        if len(leads) > 2 or best.weight < 1:
+        if len(leads) > 2 or best.weight < LIKELY:
             coming = {lead.number for i in numbered[place + 1 : place + 1 + _LOOK_AHEAD] for lead in options[i]}
             best = max(leads, key=lambda lead: _fit(lead, latest.values(), coming))
         chosen[index] = best

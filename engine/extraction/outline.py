@@ -1,10 +1,15 @@
-"""Nesting lines by their numbers, which say more than their fonts do."""
+"""Nesting lines by their numbers, which say more than their fonts do.
 
-from engine.extraction.lines import Kind, Line, tidy
+The open lines stand on a stack. Each function here gives a depth: how many of them stay open above a new line.
+"""
+
+from engine.extraction.lines import Kind, Line
 from engine.extraction.numbering import Number, Style
+from engine.extraction.tidying import tidy
 from engine.extraction.titles import Scope, heading_names_goods, names_goods, read_title
 
 _MAX_DEPTH = 24
+_SMALL_GAP = range(1, 4)
 
 
 def outline(lines: list[Line]) -> list[Line]:
@@ -14,10 +19,13 @@ def outline(lines: list[Line]) -> list[Line]:
     stack: list[Line] = []
     for line, following in zip(lines, [*lines[1:], None], strict=False):
         line.children = outline(line.body) if line.body else []
-        if line.number:
-            depth, opens = _numbered_depth(stack, line, line.number), True
-        elif following and not line.body and _is_plain_heading(line, following, stack):
-            depth, opens = _heading_depth(stack, line, following), True
+        opens = True
+        if line.number and len(line.number.values) > 1:
+            depth = _dotted_depth(stack, line, line.number)
+        elif line.number:
+            depth = _numbered_depth(stack, line, line.number, following)
+        elif following and _is_plain_heading(stack, line, following):
+            depth = _heading_depth(stack, line, following)
         else:
             depth, opens = _plain_depth(stack, line), False
         del stack[min(depth, _MAX_DEPTH) :]
@@ -27,132 +35,78 @@ def outline(lines: list[Line]) -> list[Line]:
     return root.children
 
 
-def _is_heading(line: Line) -> bool:
-    return line.text.endswith(("：", ":")) or read_title(line.text) is not None
-
-
-def _plain_depth(stack: list[Line], line: Line) -> int:
-    """Tables and table rows belong to the last heading, not to the last clause."""
-    depth = len(stack)
-    while depth and not _holds(stack[depth - 1], line):
-        depth -= 1
-    return depth
-
-
-def _holds(parent: Line, line: Line) -> bool:
-    if line.kind is Kind.TEXT:
-        return not _is_full_row(parent)
-    return _is_heading(parent) and not _is_full_row(parent) and not (line.is_name and parent.quantity)
-
-
-def _is_full_row(line: Line) -> bool:
-    """A row whose cells gave it its children."""
-    return line.kind is not Kind.TEXT and bool(line.body)
-
-
-def _numbered_depth(stack: list[Line], line: Line, number: Number) -> int:
-    """How many of the open lines stay open above this one."""
-    kin = [(depth, other.number) for depth, other in enumerate(stack) if other.number]
-    kin = [(depth, other) for depth, other in kin if other.style is number.style]
-    if len(number.values) > 1:
-        return _dotted_depth(stack, kin, line, number)
-    peers = [(depth, other.values[0]) for depth, other in kin if len(other.values) == 1]
+def _numbered_depth(stack: list[Line], line: Line, number: Number, following: Line | None) -> int:
     value = number.values[0]
-    before = [depth for depth, other in peers if other == value - 1]
-    if alike := [depth for depth in before if _is_alike(stack[depth], line)]:
-        return alike[-1]
-    if (
-        stack
-        and _awaits_list(stack[-1])
-        and not _is_heading(line)
-        and not any(depth == len(stack) - 1 and 0 < value - other < 4 for depth, other in peers)
-    ):
-        return len(stack)  # Its numbering runs on from some earlier list.
+    kin = _of_style(stack, number.style)
+    peers = {depth: other.values[0] for depth, other in kin.items() if len(other.values) == 1}
+    before = [depth for depth, other in peers.items() if other == value - 1]
+    same_kind = [depth for depth in before if stack[depth].kind is line.kind]
+    if len(same_kind) > 1:  # Lists of one style, one inside the other, have both reached this number.
+        heads_list = following is not None and following.number != number.shifted(1) and _is_heading(line)
+        is_outer = heads_list and (heading_names_goods(line.text) or _opens_list(following))
+        return same_kind[-2] if is_outer and not stack[same_kind[-1]].children else same_kind[-1]
+    follows_top = value - peers.get(len(stack) - 1, value) in _SMALL_GAP
+    if stack and _awaits_list(stack[-1]) and not _is_heading(line) and not follows_top:
+        return len(stack)  # Its numbering may run on from some earlier list.
     if before:
-        return before[-1]
-    if dotted := [depth for depth, other in kin if len(other.values) > 1 and other.values[0] == value - 1]:
+        return (same_kind or before)[-1]
+    if dotted := [depth for depth, other in kin.items() if depth not in peers and other.values[0] == value - 1]:
         return dotted[0]
     if value > 1 and peers:
-        return min(reversed(peers), key=lambda peer: abs(value - 1 - peer[1]))[0]
+        return min(reversed(peers), key=lambda depth: abs(value - 1 - peers[depth]))
     return _first_depth(stack, line, number)
 
 
-def _awaits_list(line: Line) -> bool:
-    title = read_title(line.text)
-    return (
-        line.kind is Kind.TEXT
-        and not line.children
-        and title is not None
-        and (title.is_topic or names_goods(title.name))
-    )
-
-
-def _is_alike(first: Line, second: Line) -> bool:
-    return first.kind is second.kind and _is_heading(first) == _is_heading(second)
-
-
-def _dotted_depth(stack: list[Line], kin: list[tuple[int, Number]], line: Line, number: Number) -> int:
+def _dotted_depth(stack: list[Line], line: Line, number: Number) -> int:
     values = number.values
-    for depth, other in reversed(kin):
-        if len(other.values) == len(values) and other.values[:-1] == values[:-1]:
-            return depth
-    prefixes = [depth for depth, other in kin if other.values == values[: len(other.values)] and other != number]
-    if prefixes:
-        depth = prefixes[-1] + 1
+    kin = {depth: other.values for depth, other in _of_style(stack, number.style).items()}
+    if siblings := [depth for depth, other in kin.items() if other[:-1] == values[:-1]]:
+        return siblings[-1]
+    if parents := [depth for depth, other in kin.items() if other == values[: len(other)]]:
+        depth = parents[-1] + 1
         while depth < len(stack) and not stack[depth].number and not stack[depth].children:
             depth += 1
         return depth
-    as_deep = [depth for depth, other in kin if len(other.values) >= len(values)]
+    as_deep = [depth for depth, other in kin.items() if len(other) >= len(values)]
     return as_deep[0] if as_deep else _first_depth(stack, line, number)
 
 
 def _first_depth(stack: list[Line], line: Line, number: Number) -> int:
     """A new list hangs from the heading just above it, or else replaces the lists of its rank and below."""
+    is_chapter = number.style <= Style.SECTION
+    if _is_empty_heading_for(stack, line) and (stack[-1].number or not is_chapter):
+        return len(stack)
+    if is_chapter:
+        styles = [other.number.style if other.number else Style.LETTER for other in stack]
+        return next(
+            (depth for depth, style in enumerate(styles) if style > Style.SECTION or style is number.style), len(stack)
+        )
     depth = len(stack)
-    if (
-        depth
-        and _is_heading(top := stack[-1])
-        and not top.children
-        and _holds(top, line)
-        and (top.number or number.style > Style.SECTION)
-    ):
-        return depth
-    if number.style <= Style.SECTION:
-        outer = [
-            other.number is not None and other.number.style <= Style.SECTION and other.number.style is not number.style
-            for other in stack
-        ]
-        return [*outer, False].index(False)
-    rank = (Style.CHINESE_BRACKETED, 1) if number.style is Style.LOT else _rank(number)
-    while depth:
-        above = stack[depth - 1]
-        if above.number is None:
-            closes = rank[0] <= Style.CHINESE_BRACKETED and any(other.number for other in stack[:depth])
-            if not closes or heading_names_goods(above.text):
-                break
-        elif _rank(above.number) < rank:
-            if line.is_name or not _is_full_row(above):
-                break
-        elif above.number.style is number.style is Style.ARABIC and _is_heading(above) and _holds(above, line):
-            if _rank(above.number) > rank or not (line.kind is Kind.TEXT and above.children and _is_heading(line)):
-                break
+    while depth and _closes(stack[:depth], line, number):
         depth -= 1
     return depth
 
 
-def _rank(number: Number) -> tuple[Style, int]:
-    return number.style, len(number.values)
+def _closes(open_lines: list[Line], line: Line, number: Number) -> bool:
+    """Whether the first line of a list closes the innermost open line."""
+    above = open_lines[-1]
+    rank = (Style.CHINESE_BRACKETED, 1) if number.style is Style.LOT else _rank(number)  # Lots stand inside 三、 too.
+    if above.number is None:
+        is_high = rank[0] <= Style.CHINESE_BRACKETED
+        return is_high and any(other.number for other in open_lines) and not heading_names_goods(above.text)
+    if _rank(above.number) < rank:
+        return _is_full_row(above) and not line.is_name
+    if above.number.style is number.style is Style.ARABIC and _is_heading(above) and _holds(above, line):
+        return _rank(above.number) == rank and line.kind is Kind.TEXT and bool(above.children) and _is_heading(line)
+    return True
 
 
-def _is_plain_heading(line: Line, following: Line, stack: list[Line]) -> bool:
-    if line.kind in (Kind.TABLE, Kind.VALUE) or not (title := read_title(line.text)):
+def _is_plain_heading(stack: list[Line], line: Line, following: Line) -> bool:
+    if line.body or line.kind is Kind.VALUE or not (title := read_title(line.text)):
         return False
     if line.kind is not Kind.TEXT:
-        return (
-            following.kind is Kind.TEXT
-            or not line.quantity
-            and (line.is_name or names_goods(title.name) or title.is_topic)
-        )
+        heads_rows = not line.quantity and (line.is_name or names_goods(title.name) or title.is_topic)
+        return heads_rows or following.kind is Kind.TEXT
     if title.declares:
         return True
     if following.number and any(other.number == following.number.shifted(-1) and _is_heading(other) for other in stack):
@@ -161,43 +115,81 @@ def _is_plain_heading(line: Line, following: Line, stack: list[Line]) -> bool:
         return True
     if following.number:
         return line.stands_out or names_goods(title.name) or (not stack and following.number.values[-1] == 1)
-    announces = (next_title := read_title(following.text)) is None or next_title.is_topic
-    if title.scope in (Scope.ASIDE, Scope.PROCEDURAL) and len(title.text) <= 6:
+    if title.leads_away and len(title.text) <= 6:
         return True
+    announces = (next_title := read_title(following.text)) is None or next_title.is_topic
     return announces and (line.stands_out or (title.scope is Scope.NEUTRAL and names_goods(title.name)))
 
 
 def _heading_depth(stack: list[Line], line: Line, following: Line) -> int:
     """A heading with no number closes the last such heading, and any list that starts again after it."""
-    if stack and _is_heading(stack[-1]) and not stack[-1].children and _holds(stack[-1], line):
+    title = read_title(line.text)
+    assert title  # It is a heading.
+    if _is_empty_heading_for(stack, line):
         return len(stack)
-    if line.text.startswith("附件") and (title := read_title(line.text)) and title.scope is Scope.TECHNICAL:
+    if line.text.startswith("附件") and title.scope is Scope.TECHNICAL:
         return 0
-    depth = len(stack)
+    depth, is_goods = len(stack), heading_names_goods(line.text)
     if following.number:
         again = [i for i, other in enumerate(stack) if other.number and _rank(other.number) == _rank(following.number)]
-        if again and (not stack[again[-1]].children or heading_names_goods(line.text) or again[-1] < depth - 1):
+        if again and (is_goods or not stack[again[-1]].children or again[-1] < depth - 1):
             depth = again[-1]
     while depth and (_is_full_row(stack[depth - 1]) or not _is_heading(stack[depth - 1])):
         depth -= 1
     plain = [i for i, other in enumerate(stack[:depth]) if not other.number]
-    if heading_names_goods(line.text):
-        goods = [i for i in plain if heading_names_goods(stack[i].text)]
-        if goods and _is_peer(stack[goods[-1] : depth], line, following):
-            return goods[-1]
-    elif plain and heading_names_goods(stack[plain[-1]].text) and not _is_outside(line):
+    goods = [i for i in plain if heading_names_goods(stack[i].text)]
+    if is_goods and goods and (title.declares or _leaves_sections(stack[goods[-1] : depth], following)):
+        return goods[-1]
+    if not is_goods and goods[-1:] == plain[-1:] and not title.leads_away:
         return depth
-    return plain[-1] if plain and plain[-1] == depth - 1 else depth
+    return depth - 1 if plain[-1:] == [depth - 1] else depth
 
 
-def _is_peer(open_lines: list[Line], line: Line, following: Line) -> bool:
-    """Whether a heading names the next goods, or only a part in the numbered sections of the last."""
-    numbers = [other.number for other in open_lines if other.number]
-    if not numbers or ((title := read_title(line.text)) and title.declares):
-        return True
-    return following.number is not None and _rank(following.number) <= _rank(numbers[0])
+def _leaves_sections(open_lines: list[Line], following: Line) -> bool:
+    """Whether a name of goods is the next one, and not a part in the numbered sections of the last."""
+    number = next((other.number for other in open_lines if other.number), None)
+    return number is None or (following.number is not None and _rank(following.number) <= _rank(number))
 
 
-def _is_outside(line: Line) -> bool:
-    title = read_title(line.text)
-    return title is not None and title.scope in (Scope.ASIDE, Scope.PROCEDURAL)
+def _plain_depth(stack: list[Line], line: Line) -> int:
+    depth = len(stack)
+    while depth and not _holds(stack[depth - 1], line):
+        depth -= 1
+    return depth
+
+
+def _holds(parent: Line, line: Line) -> bool:
+    """Text belongs to the line above it; tables and their rows belong to the last heading."""
+    if _is_full_row(parent):
+        return False
+    return line.kind is Kind.TEXT or (_is_heading(parent) and not (line.is_name and parent.quantity))
+
+
+def _is_full_row(line: Line) -> bool:
+    """A row whose cells gave it its children."""
+    return line.kind is not Kind.TEXT and bool(line.body)
+
+
+def _is_heading(line: Line) -> bool:
+    return line.text.endswith(("：", ":")) or read_title(line.text) is not None
+
+
+def _is_empty_heading_for(stack: list[Line], line: Line) -> bool:
+    return bool(stack) and not stack[-1].children and _is_heading(stack[-1]) and _holds(stack[-1], line)
+
+
+def _awaits_list(line: Line) -> bool:
+    title = read_title(line.text) if line.kind is Kind.TEXT and not line.children else None
+    return title is not None and (title.is_topic or names_goods(title.name))
+
+
+def _opens_list(line: Line | None) -> bool:
+    return line is not None and (line.kind is Kind.TABLE or (line.number is not None and line.number.values[-1] == 1))
+
+
+def _of_style(stack: list[Line], style: Style) -> dict[int, Number]:
+    return {depth: line.number for depth, line in enumerate(stack) if line.number and line.number.style is style}
+
+
+def _rank(number: Number) -> tuple[Style, int]:
+    return number.style, len(number.values)

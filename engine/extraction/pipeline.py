@@ -10,16 +10,16 @@ from engine.extraction.chapters import technical_stretches
 from engine.extraction.dates import find_date, is_date_line
 from engine.extraction.evidence import statements
 from engine.extraction.goods import read_goods_list
-from engine.extraction.items import Place, Walker
+from engine.extraction.items import Walker
 from engine.extraction.lines import Line
 from engine.extraction.model import Extraction, Item
-from engine.extraction.numbering import readings
+from engine.extraction.numbering import LIKELY, readings
 from engine.extraction.outline import outline
+from engine.extraction.place import Place
 from engine.extraction.sentences import is_about_parties, is_measured
 from engine.extraction.subject import find_subject, goods_in, subject_of_titles
 from engine.extraction.tables.rows import lines_of
-from engine.extraction.titles import Scope, read_title
-from engine.extraction.vocabulary import squeeze
+from engine.extraction.titles import Scope, is_contents_title, read_title
 from engine.reading.document import Block, Document, Paragraph
 
 UNNAMED = "未命名货物"
@@ -58,9 +58,8 @@ def _read(blocks: list[Block], parts: list[list[Block]], names: list[str], readi
     """`reading` says whether the parts are technical from their first line; None leaves it to their content."""
     outlines = [outline(lines_of(part)) for part in parts]
     lines = [line for part in outlines for line in part]
-    titled = subject_of_titles(
-        block.text for part in (blocks, *parts) for block in part[:_OPENING] if isinstance(block, Paragraph)
-    )
+    openings = ([block.text for block in part[:_OPENING] if isinstance(block, Paragraph)] for part in (blocks, *parts))
+    titled = next(filter(None, map(subject_of_titles, openings)), "")
     goods = read_goods_list(lines)
     fallback_name = next(filter(None, [*map(goods_in, names), *names]), UNNAMED)
     catalogue = Catalogue(goods, find_subject(goods, titled, names, lines), fallback_name)
@@ -81,9 +80,9 @@ def _without_cover(blocks: list[Block]) -> list[Block]:
     end = 0
     for index, block in enumerate(front):
         if isinstance(block, Paragraph):
-            if squeeze(block.text) in ("目录", "目次"):
+            if is_contents_title(block.text):
                 return blocks[index:]
-            if readings(block.text)[0].weight >= 1 and not is_date_line(block.text):
+            if readings(block.text)[0].weight >= LIKELY and not is_date_line(block.text):
                 break
             if index < _OPENING // 2 and (is_date_line(block.text) or (index == end and _OWNER.search(block.text))):
                 end = index + 1

@@ -2,7 +2,8 @@
 
 import re
 
-from engine.extraction.numbering import Lead, Number, readings
+from engine.extraction.numbering import CERTAIN, LIKELY, Lead, Number, readings
+from engine.extraction.sentences import leaves_bracket_open
 from engine.extraction.titles import read_title
 
 _START = re.compile(
@@ -46,7 +47,7 @@ def _opening(text: str, starts: list[int]) -> tuple[int, Number] | None:
     if not read_title(text[:start].strip()) or _is_in_brackets(text, start):
         return None
     second = lead.number.shifted(1)
-    if lead.weight >= 3 or any(
+    if lead.weight >= CERTAIN or any(
         other.number == second and _stands_alone(text, at, other) for at in starts for other in _lead_at(text, at)
     ):
         return start, lead.number
@@ -59,7 +60,7 @@ def _following(text: str, starts: list[int], current: Number | None, last: int) 
         leads = _lead_at(text, start)
         if start + leads[0].end >= len(text):
             continue
-        if leads[0].marker and leads[0].weight >= 3 and text[start - 1] not in '“"见注和及与':
+        if leads[0].marker and leads[0].weight >= CERTAIN and text[start - 1] not in '“"见注和及与':
             found.append(last := start)
             current = leads[0].number
             continue
@@ -74,7 +75,7 @@ def _following(text: str, starts: list[int], current: Number | None, last: int) 
     return found
 
 
-def _lead_at(text: str, start: int) -> list[Lead]:
+def _lead_at(text: str, start: int) -> tuple[Lead, ...]:
     return readings(text[start : start + 24])
 
 
@@ -83,14 +84,13 @@ def _stands_alone(text: str, start: int, lead: Lead) -> bool:
     if lead.marker:
         return True
     if text[start - 1] in _PAUSES or text[start].isspace():
-        return lead.weight >= 1 or (text[start - 1] in "；;。" and lead.weight > -1)
+        return lead.weight >= LIKELY or (text[start - 1] in "；;。" and lead.weight > -1)
     return (
-        lead.weight >= 3
+        lead.weight >= CERTAIN
         and not text[start + lead.end : start + lead.end + 1].isascii()
         and not _is_in_brackets(text, start)
     )
 
 
 def _is_in_brackets(text: str, start: int) -> bool:
-    before = text[max(0, start - 30) : start]
-    return before.count("（") + before.count("(") > before.count("）") + before.count(")")
+    return leaves_bracket_open(text[max(0, start - 30) : start])

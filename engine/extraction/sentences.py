@@ -12,7 +12,8 @@ _MEASURE = re.compile(
 )
 _LEGEND = re.compile(r"[“\"「（(带标注有打加]\s?[★▲☆△※*#◆●]\s?[”\"」）)号项的条]|[★▲]\s?(?:号|条款|指标|参数|项|为)")
 _REFERENCE = re.compile(
-    r"(?:具体|其他|其余)?(?:参数|要求|内容)?(?:详见|见|同)(?:附件|附表|下表|上|招标|采购|第)|(?:无|略|/|无要求)[。；]?$"
+    r"(?:具体|其他|其余)?(?:参数|要求|内容)?(?:详见|见|同)(?:附件|附表|下表|上|招标|采购|第)"
+    r"|[^：:，]{0,16}(?:详?见|如)[下附]?表\s?[\d.-]{0,5}(?:所示)?[。：:]?$|(?:无|略|/|无要求)[。；]?$"
 )
 _BARE_VALUE = re.compile(
     r"(?:[≥≤＞＜><±+\-－]|不[低高小大少]于|[AD]C|IP|DN|PN)*\s?\d[^\u4e00-\u9fff]*(?:[\u4e00-\u9fff]{1,2}[。；;]?)?"
@@ -23,6 +24,10 @@ _BRACKETED = re.compile(r"[（(][^（()）]*[)）]")
 
 def without_brackets(text: str) -> str:
     return _BRACKETED.sub("", text)
+
+
+def leaves_bracket_open(text: str) -> bool:
+    return text.count("（") + text.count("(") > text.count("）") + text.count(")")
 
 
 def is_named_value(text: str) -> bool:
@@ -37,6 +42,11 @@ def is_measured(text: str) -> bool:
 def is_bare_value(text: str) -> bool:
     """3200A or ≥40%: a value whose name stands elsewhere."""
     return len(text) < 30 and _BARE_VALUE.fullmatch(text) is not None
+
+
+def is_blank(text: str) -> bool:
+    """A cell with nothing in it, a dash, or a request to fill it in."""
+    return len(text) < 12 and (not text.strip("/／\\-—–－ _") or text.strip("（）() ") in phrases("sentences.blanks"))
 
 
 def is_pointer(text: str) -> bool:

@@ -1,18 +1,18 @@
 """The one piece of goods that a document is about. Other goods that it names are then components."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from engine.extraction.evidence import statements
 from engine.extraction.goods import GoodsList
 from engine.extraction.lines import Line
-from engine.extraction.numbering import readings
+from engine.extraction.numbering import read_leads
 from engine.extraction.titles import (
     Scope,
     bare,
     closed_up,
     is_collective,
-    names_attribute,
+    may_name_goods,
     names_goods,
     read_title,
     without_caption,
@@ -40,25 +40,33 @@ def find_subject(goods: GoodsList, titled: str, names: list[str], lines: list[Li
         len(entries) > 1
     ):  # A specification's supply list starts with the equipment, and goes on with what comes with it.
         return titled if titled and titled[-2:] in entries[0].name else ""
-    return (
-        titled or _only_declared(lines) or next(filter(None, map(goods_in, names)), "") or _subject_of_headings(lines)
-    )
+    if titled:
+        return "" if _is_one_of_several(titled, [line for line in lines if not line.number]) else titled
+    name = _only_declared(lines) or next(filter(None, map(goods_in, names)), "")
+    lists = [lines, *(line.children for line in _headings(lines, 3))]
+    return "" if any(_is_one_of_several(name, part) for part in lists) else name or _subject_of_headings(lines)
 
 
-def subject_of_titles(texts: Iterable[str]) -> str:
+def _is_one_of_several(name: str, lines: list[Line]) -> bool:
+    """Whether the goods have a heading of their own, beside those of other goods."""
+    titles = [title for line in lines if line.children and (title := read_title(line.text)) and names_goods(title.name)]
+    return bool(name) and len({title.name.endswith(name) for title in titles}) > 1
+
+
+def subject_of_titles(texts: list[str]) -> str:
     """The goods in a title such as 10kV开关柜技术规范书, or in the sentence that gives a specification's scope."""
     previous = ""
-    for place, text in enumerate(texts):
+    for place, (text, lead) in enumerate(zip(texts, read_leads(texts), strict=True)):
         if scope := _SCOPE_SENTENCE.search(text[:200]):
             if name := goods_in(scope[1]):
                 return name
-        elif len(text) < 70 and not ((lead := readings(text)[0]).number and lead.weight > -1):
+        elif len(text) < 70 and not lead.number:
             text = closed_up(without_caption(text))
             head = without_tail(text)
             tail = text[len(head) :]
             if mentions("headings.technical_chapter", tail):
                 sure = place < _COVER and _DOCUMENT_KIND.search(tail) is not None
-                if name := goods_in(head or previous, sure):
+                if name := goods_in(head or (previous if tail.endswith(("书", "规范", "协议", "条件")) else ""), sure):
                     return name
             previous = text
     return ""
@@ -124,7 +132,7 @@ def _may_be_goods(name: str) -> bool:
         or not re.search("[\u4e00-\u9fff]{2}$", name)
     ):
         return False
-    return not name.endswith(phrases("goods.works") + phrases("goods.owners")) and not names_attribute(name)
+    return may_name_goods(name)
 
 
 def _is_specific(name: str) -> bool:

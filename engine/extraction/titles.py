@@ -30,9 +30,14 @@ class Title:
     def is_topic(self) -> bool:
         return not self.name or bare(self.text).endswith(phrases("headings.topic_endings"))
 
+    @property
+    def leads_away(self) -> bool:
+        return self.scope in (Scope.ASIDE, Scope.PROCEDURAL)
+
 
 _MAX_LENGTH = 32
 _CAPTION = re.compile(r"(?:附?表|附件|附录)\s?[A-Z]?[\d一二三四五六七八九十.\-－]{0,6}(?:[\s：:、]+|(?<=\d))")
+_COUNTED = r"[\s，,：:（(]*(?:数量|共)?[\s：:]*(\d{1,6}|[一两二三四五六七八九十])\s?({})[)）]?$"
 _PRICE = re.compile(r"[\s，,：:]*(?:控制价|预算|最高限价)?(?:金额)?[：:]?\s?\d[\d.,]*\s?万?[元万]$")
 _SENTENCE = re.compile(
     r"[，,。；;：:≥≤＜＞<>=？]|(?<![响感供反适效对相])应(?![急用变答])|不[得低小少大高超]|[均需须][为有要能]"
@@ -80,7 +85,8 @@ def read_title(text: str) -> Title | None:
     return Title(text, name, Scope.NEUTRAL if declared else _scope(core, name), bool(declared), quantity, unit)
 
 
-_COUNTED = r"[\s，,：:（(]*(?:数量|共)?[\s：:]*(\d{1,6}|[一两二三四五六七八九十])\s?({})[)）]?$"
+def is_contents_title(text: str) -> bool:
+    return squeeze(text[:8]) in ("目录", "目次")
 
 
 def without_caption(text: str) -> str:
@@ -138,6 +144,15 @@ def names_attribute(name: str) -> bool:
         stem.endswith(phrases("attributes.endings"))
         and not stem.endswith(("参数", "技术规格"))
         and not names_goods(name)
+    )
+
+
+def may_name_goods(name: str) -> bool:
+    """For a name that the lexicon does not know: whether it is at least no property, work or owner."""
+    return not (
+        names_attribute(name)
+        or is_collective(name)
+        or _stem(name).endswith(phrases("goods.works") + phrases("goods.owners"))
     )
 
 

@@ -3,35 +3,16 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from enum import Enum
-from functools import lru_cache
 
-from engine.extraction.numbering import MARKERS
-from engine.extraction.sentences import is_bare_value, is_measured, is_named_value
-from engine.extraction.tables.grid import Row, Slot, width_of
+from engine.extraction.sentences import is_bare_value, is_blank, is_measured, is_named_value
+from engine.extraction.tables.grid import ROW_NUMBER, Row, Slot, width_of
+from engine.extraction.tables.headers import LABELS, Role, header_role
 from engine.extraction.titles import bare, closed_up, names_attribute, names_goods, read_title
-from engine.extraction.vocabulary import mentions, phrases, squeeze
+from engine.extraction.vocabulary import phrases
 
-
-class Role(Enum):
-    """The values are the lexicon's lists, in the order in which they are tried."""
-
-    SCORE = "score"
-    RESPONSE = "response"
-    FOREIGN = "foreign"
-    NUMBER = "number"
-    MARKER = "marker"
-    OTHER = "other"
-    QUANTITY = "quantity"
-    UNIT = "unit"
-    PART = "part"
-    GOODS = "goods"
-    ATTRIBUTE = "attribute"
-    REQUIREMENT = "requirement"
-    NAME = "name"
-
-
-LABELS = (Role.PART, Role.GOODS, Role.ATTRIBUTE, Role.NAME)
+SAMPLE_ROWS = 80
+_MOST = 0.7
+_UNIT = re.compile(r"[^\d\u4e00-\u9fff]\D{0,9}\d?|[次年度级米秒相倍]|小时|分钟|[千毫][\u4e00-\u9fff]")
 
 
 @dataclass(slots=True, eq=False)
@@ -39,190 +20,142 @@ class Column:
     header: str
     role: Role | None  # None until its cells have been looked at
     span: range
+    sample: list[str]
 
-
-ROW_NUMBER = re.compile(
-    rf"[{MARKERS}]?\s?[（(]?(?:\d{{1,4}}(?:[.\-．]\d{{1,3}}){{0,6}}|[一二三四五六七八九十]{{1,3}}|[①-⑳]|[a-z])[)）.、]?\s?[{MARKERS}]?"
-)
-_UNIT = re.compile(r"[^\d\u4e00-\u9fff]\D{0,9}\d?|[次年度级米秒相倍]|小时|分钟|[千毫][\u4e00-\u9fff]")
-_SAMPLE = 80
-
-
-@lru_cache(maxsize=2048)
-def header_role(text: str) -> Role | None:
-    core = bare(text) or squeeze(text)
-    if core in ("序", "号", "标项", "标段", "包组", "分包", "包") or (core and not core.strip(MARKERS + "/")):
-        return Role.MARKER if core[0] in MARKERS else Role.NUMBER
-    if not core or len(core) > 18 or re.search("[：:，。≥≤]", core.rstrip("：:")):
-        return None
-    roles = (role for role in Role if mentions(f"columns.{role.value}", core))
-    return next((role for role in roles if role is not Role.NUMBER or "名称" not in core), None)
-
-
-def is_header(row: Row) -> bool:
-    texts = [slot.text for slot in row if slot.text and slot.fresh]
-    if len(texts) < 2 or len(texts[0]) > 24 or ROW_NUMBER.fullmatch(texts[0]):
-        return False
-    if squeeze(texts[0]) in ("序号", "序", "项号"):
-        return True
-    if any(len(bare(text)) > 20 or is_named_value(text) for text in texts[:3]):
-        return False
-    if (
-        squeeze(texts[0]) in phrases("goods.declarations")
-        and names_goods(texts[1])
-        and not header_role(texts[1]) in LABELS
-    ):
-        return len(texts) > 2 and names_goods(texts[2])  # Variants side by side, or else a form that names its goods.
-    if len(texts) > 2 and all(map(names_attribute, texts[1:])) and not any(map(is_measured, texts)):
-        return True
-    roles = [header_role(text) for text in texts]
-    known = len(roles) - roles.count(None)
-    if len(row) == 2:
-        return known == 2 and all(len(bare(text)) <= 10 and not is_measured(text) for text in texts)
-    if known == len(roles) or Role.UNIT in roles[1:] and Role.UNIT is not roles[-2]:
-        return True
-    if (
-        len(texts) % 2 == 0
-        and roles[1] is None
-        and all(header_role(text) or names_attribute(text) for text in texts[::2])
-    ):
-        return False  # name | value | name | value
-    if roles[0] is None:
-        return known > 2
-    return (
-        known > 2
-        or not any(is_bare_value(text) and not names_goods(text) for text in texts)
-        or len(bare(texts[0])) == 2
-        and roles[0] is Role.NAME
-    )
-
-
-def header_height(rows: list[Row]) -> int:
-    """A header goes on while its first cell does, and one of its cells stands over several."""
-    height = 1
-    while height < min(3, len(rows)) and not rows[height][0].fresh:
-        height += 1
-    return height
+    def share(self, test: Callable[[str], object]) -> float:
+        return sum(bool(test(text)) for text in self.sample) / len(self.sample) if self.sample else 0
 
 
 def columns_by_header(header: list[Row], body: list[Row]) -> list[Column]:
     columns = []
     for slot in header[-1]:
-        above = [other.text for row in header[:-1] for other in row if slot.cell.column in other.columns]
-        upper = header_role(above[0]) if above and slot.fresh else None
-        role = header_role(slot.text)
-        if upper in (Role.RESPONSE, Role.OTHER, Role.QUANTITY) and role is not Role.REQUIREMENT:
-            role = upper
-        columns.append(Column(closed_up(slot.text), role, slot.columns))
-    _settle(columns, body[:_SAMPLE])
-    return columns
+        above = next((other.text for other in header[0] if slot.cell.column in other.columns), "")
+        text = slot.text or above
+        role, outer = header_role(text), header_role(above)
+        if outer is Role.RESPONSE or (outer in (Role.OTHER, Role.QUANTITY) and role is not Role.REQUIREMENT):
+            role = outer
+        columns.append(Column(closed_up(text), role, slot.columns, _sample(slot.columns, body)))
+    return _settled(columns)
 
 
 def columns_by_content(body: list[Row]) -> list[Column]:
-    body = body[:_SAMPLE]
-    columns = [Column("", None, range(index, index + 1)) for index in range(width_of(body))]
-    cells = {column: texts for column in columns if (texts := _texts(column, body))}
-    for column in columns:
-        column.role = None if column in cells else Role.OTHER
-    used = list(cells)
-    for place, column in enumerate(used):
-        texts = cells[column]
-        if place == 0 and len(used) > 1 and _share(texts, ROW_NUMBER.fullmatch) > 0.7:
-            column.role = Role.NUMBER
-        elif place and len(used) > 2 and _share(texts, _is_counter) > 0.7:
-            column.role = Role.UNIT
-            for other in used[max(1, place - 1) : place + 2]:
-                if _share(cells[other], str.isdigit) > 0.7:
-                    other.role = Role.QUANTITY
-        elif place and len(used) > 2 and _share(texts, _is_unit) > 0.7 and column.role is None:
-            column.role = Role.UNIT
+    spans = [range(index, index + 1) for index in range(width_of(body))]
+    columns = [Column("", None, span, _sample(span, body)) for span in spans]
+    used = [column for column in columns if column.sample]
+    if len(used) > 1 and used[0].share(ROW_NUMBER.fullmatch) > _MOST:
+        used[0].role = Role.NUMBER
+    if len(used) > 2:
+        _find_units(used)
     rest = [column for column in used if column.role is None]
-    if len(rest) in (4, 6) and all(_share(cells[column], _is_name) > 0.6 for column in rest[::2]):
+    if len(rest) in (4, 6) and all(column.share(_is_name) > 0.6 for column in rest[::2]):
         for place, column in enumerate(rest):
             column.role = Role.REQUIREMENT if place % 2 else Role.ATTRIBUTE
     elif rest:
-        main = max(
-            rest[1:] or rest, key=lambda column: sum(map(len, cells[column])) * (1.1 - _share(cells[column], _is_name))
-        )
+        main = max(rest[1:] or rest, key=lambda column: sum(map(len, column.sample)) * (1.1 - column.share(_is_name)))
         for column in rest:
             column.role = Role.NAME if column.span.start < main.span.start else Role.OTHER
         main.role = Role.REQUIREMENT
-    _settle(columns, body)
-    return columns
-
-
-def _settle(columns: list[Column], body: list[Row]) -> None:
-    """Give a role to the columns whose header did not tell, and decide what the names are names of."""
-    cells = {column: _texts(column, body) for column in columns}
-    for column in columns:
-        if column.role is Role.NUMBER and _share(cells[column], names_attribute) > 0.4:
-            column.role = Role.ATTRIBUTE  # 位号 in the corner of a data sheet heads the variants beside it.
-        elif column.role is None and not column.header:
-            texts = cells[column]
-            column.role = (
-                Role.OTHER if not texts else Role.NUMBER if _share(texts, ROW_NUMBER.fullmatch) > 0.7 else None
-            )
-    open_columns = [column for column in columns if column.role in (None, Role.REQUIREMENT) and cells[column]]
-    if not any(column.role in LABELS for column in columns) and len(open_columns) > 1:
-        if _share(cells[open_columns[0]], _is_label) > 0.5:
-            open_columns.pop(0).role = Role.NAME
-    for column in open_columns[:-1]:
-        before_labels = any(other.role in LABELS for other in columns[columns.index(column) :])
-        if column.role is None and (before_labels or not column.header):
-            column.role = Role.NAME
-    properties = [column for column in open_columns if column.role is None and names_attribute(column.header)]
-    for column in columns:
-        column.role = column.role or Role.REQUIREMENT
-    labels = [column for column in columns if column.role in LABELS]
-    if labels and not any(column.role is Role.REQUIREMENT for column in columns):
-        if _share(cells[labels[-1]], lambda text: is_named_value(text) or not read_title(text)) > 0.5:
-            labels.pop().role = Role.REQUIREMENT
-    _settle_labels(labels, cells, counted=any(column.role is Role.QUANTITY for column in columns))
-    if len(properties) > 1 and labels and labels[-1].role is Role.ATTRIBUTE:
-        labels[-1].role = Role.PART  # The properties run across, so each row is a model or a part.
-
-
-def _settle_labels(labels: list[Column], cells: dict[Column, list[str]], counted: bool) -> None:
-    goods = next((column for column in labels if column.role is Role.GOODS), None)
-    for column in labels:
-        if column.role is not Role.NAME:
-            continue
-        if goods:
-            column.role = Role.OTHER if column.span.start < goods.span.start else Role.ATTRIBUTE
-            continue
-        as_goods, as_attribute = _share(cells[column], names_goods), _share(cells[column], names_attribute)
-        if not (as_goods > max(0.45, 2 * as_attribute) or (counted and column is labels[-1] and as_attribute < 0.4)):
-            column.role = Role.ATTRIBUTE
+    return _settled(columns)
 
 
 def column_of(slot: Slot, columns: list[Column]) -> Column | None:
-    """The column that a cell lies in, or mostly lies in."""
+    """The column that a cell mostly lies in. One that reaches into the requirements from the left is theirs."""
     start, stop = slot.cell.column, slot.cell.column + slot.cell.column_span
     best, most = None, 0
     for column in columns:
         if (shared := min(stop, column.span.stop) - max(start, column.span.start)) > 0:
-            shared += 100 * (column.role is Role.REQUIREMENT and stop - start > shared and start < column.span.start)
+            if (
+                column.role is Role.REQUIREMENT
+                and start < column.span.start
+                and (best is None or best.role is not column.role)
+            ):
+                return column
             if shared > most:
                 best, most = column, shared
     return best
 
 
-def _texts(column: Column, body: list[Row]) -> list[str]:
-    return [
-        slot.text
-        for row in body
-        if len(row) > 1 or column.span.start == 0 and len(body[0]) == 1
-        for slot in row
-        if slot.fresh and slot.text and slot.cell.column in column.span
-    ]
+def _find_units(used: list[Column]) -> None:
+    for place, column in enumerate(used[1:], 1):
+        if column.share(_is_counter) > _MOST:
+            column.role = Role.UNIT
+            for other in used[max(1, place - 1) : place + 2]:
+                if other.share(str.isdigit) > _MOST:
+                    other.role = Role.QUANTITY
+        elif column.role is None and column.share(_is_unit) > _MOST:
+            column.role = Role.UNIT
 
 
-def _share(texts: list[str], test: Callable[[str], object]) -> float:
-    return sum(bool(test(text)) for text in texts) / len(texts) if texts else 0
+def _settled(columns: list[Column]) -> list[Column]:
+    """Give a role to the columns whose header did not tell."""
+    for column in columns:
+        if column.role is Role.NUMBER and column.share(names_attribute) > 0.4:
+            column.role = Role.ATTRIBUTE  # 位号 in the corner of a data sheet heads the variants beside it.
+        elif column.role is None and not column.header and not column.sample:
+            column.role = Role.OTHER
+        elif column.role is None and not column.header and column.share(ROW_NUMBER.fullmatch) > _MOST:
+            column.role = Role.NUMBER
+    _find_labels(columns)
+    properties = [column for column in columns if column.role is None and names_attribute(column.header)]
+    for column in columns:
+        column.role = column.role or Role.REQUIREMENT
+    _tell_goods_from_attributes(columns)
+    if labels := _with_role(columns, *LABELS):
+        if len(properties) > 1 and labels[-1].role is Role.ATTRIBUTE:
+            labels[-1].role = Role.PART  # The properties run across, so each row is a model or a part.
+        if not any(column.sample for column in _with_role(columns, Role.REQUIREMENT)):
+            _find_requirements(columns, labels[-1])
+    return columns
+
+
+def _find_labels(columns: list[Column]) -> None:
+    undecided = [column for column in _with_role(columns, None, Role.REQUIREMENT) if column.sample]
+    labels = _with_role(columns, *LABELS)
+    if not labels and len(undecided) > 1 and undecided[0].share(_is_label) > 0.5:
+        undecided[0].role = Role.NAME
+    for column in undecided[:-1]:
+        if column.role is None and (not column.header or (labels and column.span.start < labels[-1].span.start)):
+            column.role = Role.NAME
+
+
+def _tell_goods_from_attributes(columns: list[Column]) -> None:
+    """A column headed only 名称 or 项目 may hold either."""
+    goods = _with_role(columns, Role.GOODS)
+    counted = _with_role(columns, *LABELS)[-1:] if _with_role(columns, Role.QUANTITY) else []
+    for column in _with_role(columns, Role.NAME):
+        as_goods, as_attribute = column.share(names_goods), column.share(names_attribute)
+        if goods:
+            column.role = Role.OTHER if column.span.start < goods[0].span.start else Role.ATTRIBUTE
+        elif as_goods <= max(0.45, 2 * as_attribute) and not (column in counted and as_attribute < 0.4):
+            column.role = Role.ATTRIBUTE
+
+
+def _find_requirements(columns: list[Column], label: Column) -> None:
+    """With no column of requirements, they are the names themselves, or the only values that the table has."""
+    if label.share(lambda text: is_named_value(text) or not read_title(text)) > 0.5:
+        label.role = Role.REQUIREMENT
+    elif label.role is Role.ATTRIBUTE:
+        values = (column for column in _with_role(columns, Role.QUANTITY, Role.RESPONSE) if column.share(is_bare_value))
+        if column := next(values, None):
+            column.role = Role.REQUIREMENT
+
+
+def _with_role(columns: list[Column], *roles: Role | None) -> list[Column]:
+    return [column for column in columns if column.role in roles]
+
+
+def _sample(span: range, body: list[Row]) -> list[str]:
+    rows = [row for row in body if len(row) > 1] or body
+    slots = (slot for row in rows for slot in row if slot.fresh and slot.cell.column in span)
+    return [slot.text for slot in slots if not is_blank(slot.text)]
 
 
 def _is_label(text: str) -> bool:
     return len(bare(text)) <= 20 and read_title(text) is not None and not is_bare_value(text)
+
+
+def _is_name(text: str) -> bool:
+    return not text[0].isascii() and read_title(text) is not None and not is_measured(text)
 
 
 def _is_counter(text: str) -> bool:
@@ -231,7 +164,3 @@ def _is_counter(text: str) -> bool:
 
 def _is_unit(text: str) -> bool:
     return _UNIT.fullmatch(text) is not None or _is_counter(text)
-
-
-def _is_name(text: str) -> bool:
-    return not text[0].isascii() and read_title(text) is not None and not is_measured(text)

@@ -1,9 +1,14 @@
 """A table's rows with merged cells standing in every row that they cover."""
 
+import re
 from typing import NamedTuple
 
+from engine.extraction.numbering import MARKERS
 from engine.extraction.titles import closed_up
 from engine.reading.document import Cell, Paragraph, Table
+
+_COUNT = r"\d{1,4}(?:[.\-．]\d{1,3}){0,6}|[一二三四五六七八九十]{1,3}|[①-⑳]|[a-z]"
+ROW_NUMBER = re.compile(rf"[{MARKERS}]?\s?[（(]?(?:{_COUNT})[)）.、]?\s?[{MARKERS}]?")
 
 
 class Slot(NamedTuple):

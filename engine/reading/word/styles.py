@@ -24,11 +24,11 @@ def read_styles(root: Element | None) -> dict[str, Style]:
     styles: dict[str, Style] = {}
     for first in elements:
         chain: dict[str, Element] = {}
-        name: str | None = first
+        name = first
         while name in elements and name not in styles and name not in chain:
             chain[name] = elements[name]
-            name = value_at(elements[name], "basedOn")
-        style = styles.get(name or "", PLAIN)
+            name = value_at(elements[name], "basedOn") or ""
+        style = styles.get(name, PLAIN)
         for name, element in reversed(chain.items()):
             style = styles[name] = _derive(style, element)
     return styles

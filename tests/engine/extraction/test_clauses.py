@@ -34,7 +34,8 @@ def test_a_request_for_proof_stays_with_its_clause():
 
 
 def test_notes_on_marking_above_the_table_are_no_clauses():
-    notes = "一、技术要求\n说明：1、带★号条款不可负偏离。\n2、涉及区间的，评分时按下例：\n（1）“H≥6m”（小于6m的均视为负偏离）\n"
+    notes = "一、技术要求\n说明：1、带★号条款不可负偏离。\n"
+    notes += "2、涉及区间的，评分时按下例：\n（1）“H≥6m”（小于6m的均视为负偏离）\n"
     assert found(tender(notes + HEADER + "|1|水泵|扬程≥30m|")) == ["水泵 | 扬程≥30m"]
 
 
@@ -81,7 +82,8 @@ def test_one_cell_for_several_goods():
 
 
 def test_a_heading_worded_otherwise_than_the_list_gets_its_alias_and_quantity():
-    goods = "一、货物清单\n|货物名称|数量|\n|全自动血液细胞分析仪|2台|\n|冰箱|1台|\n二、血细胞分析仪技术参数\n（一）性能\n1.速度≥60个/小时"
+    goods = "一、货物清单\n|货物名称|数量|\n|全自动血液细胞分析仪|2台|\n|冰箱|1台|\n"
+    goods += "二、血细胞分析仪技术参数\n（一）性能\n1.速度≥60个/小时"
     (item,) = extract(typed(tender(goods))).items
     assert (item.name, item.aliases, item.quantity, item.unit) == ("血细胞分析仪", ["全自动血液细胞分析仪"], "2", "台")
     assert item.clauses[0].category == "性能"

@@ -5,9 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.extraction import extract
-from engine.extraction.lines import line_of, tidy
+from engine.extraction.lines import line_of
 from engine.extraction.numbering import MARKERS, count_value, read_leads
 from engine.extraction.run_on import cuts
+from engine.extraction.tidying import tidy
 from engine.reading.document import Cell, Document, Paragraph, Table
 from engine.reading.word.lists import format_count
 

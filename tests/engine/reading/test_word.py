@@ -61,7 +61,8 @@ def level(depth, style, text):
 
 
 NUMBERING = (
-    f'<w:abstractNum w:abstractNumId="7">{level(0, "chineseCounting", "%1、")}{level(1, "decimal", "★(%2)")}</w:abstractNum>'
+    f'<w:abstractNum w:abstractNumId="7">{level(0, "chineseCounting", "%1、")}'
+    f"{level(1, 'decimal', '★(%2)')}</w:abstractNum>"
     '<w:num w:numId="1"><w:abstractNumId w:val="7"/></w:num>'
     '<w:num w:numId="2"><w:abstractNumId w:val="7"/>'
     '<w:lvlOverride w:ilvl="0"><w:startOverride w:val="11"/></w:lvlOverride></w:num>'
@@ -137,7 +138,8 @@ def test_merged_and_nested_cells_stand_once(read):
 
 def test_content_controls_and_text_boxes(read):
     box = f"<w:txbxContent>{paragraph('框内')}</w:txbxContent>"
-    drawn = f"<w:r><mc:AlternateContent><mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback></mc:AlternateContent></w:r>"
+    choices = f"<mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback>"
+    drawn = f"<w:r><mc:AlternateContent>{choices}</mc:AlternateContent></w:r>"
     control = f"<w:sdt><w:sdtContent>{paragraph('控件')}</w:sdtContent></w:sdt>"
     assert read(control + paragraph(run("前") + drawn + run("后"))).text == "控件\n前后\n框内"
 

@@ -1,0 +1,88 @@
+"""What a line with lines under it is in its place: goods, a topic, a way out of the requirements, or a clause."""
+
+import re
+
+from engine.extraction.catalogue import Catalogue
+from engine.extraction.evidence import are_features, are_goods, are_sections, describe_goods
+from engine.extraction.goods import is_parts_list
+from engine.extraction.lines import Kind, Line
+from engine.extraction.numbering import Style
+from engine.extraction.place import Place
+from engine.extraction.sentences import is_about_dealings
+from engine.extraction.titles import Scope, Title, bare, is_collective, may_name_goods, names_goods
+from engine.extraction.vocabulary import phrases
+
+
+def is_heading(line: Line, title: Title | None) -> bool:
+    """壁厚3mm is a clause, even with unnumbered lines after it."""
+    if not line.children or line.is_name or line.kind is Kind.LABEL:
+        return bool(line.children)
+    if title is None:
+        return False
+    first, text = line.children[0], bare(title.text)
+    if title.is_topic or title.declares or title.scope is not Scope.NEUTRAL or names_goods(title.name):
+        return True
+    if line.text.endswith(("：", ":")) or line.stands_out or first.number or first.kind is Kind.TABLE:
+        return True
+    return len(text) <= 10 and not re.search(r".\d", text)
+
+
+def is_empty_heading(line: Line, title: Title) -> bool:
+    """Whether a line with nothing under it would head something, where 配万向轮 states something."""
+    if title.quantity:
+        return False
+    if line.text.endswith(("：", ":", "】")) or not title.name or (line.number and line.number.style <= Style.LOT):
+        return True
+    if title.scope is Scope.PROCEDURAL or (title.scope is Scope.TECHNICAL and title.name != title.text):
+        return True
+    is_marked_topic = title.is_topic and line.stands_out and len(title.text) < 10
+    return (title.scope is Scope.TECHNICAL or is_marked_topic) and not re.search(r"\d", title.text)
+
+
+def is_outside(line: Line, title: Title, place: Place) -> bool:
+    """人员管理 under a program is one of its features; 售后服务 is not."""
+    if not title.leads_away:
+        return False
+    if place.in_row:
+        return is_about_dealings(title.text) or title.text.startswith(("商务", "培训", "付款"))
+    return not place.items or is_about_dealings(title.text) or not are_features(line.children)
+
+
+def is_goods(line: Line, title: Title, place: Place, catalogue: Catalogue) -> bool:
+    name = title.name
+    if _is_group(line, name):
+        return False
+    if title.declares or catalogue.goods.find(line.text) or catalogue.goods.find(name):
+        return True
+    if not name or (line.kind is not Kind.GOODS and bare(name) in phrases("goods.whole")):
+        return False
+    if line.is_name:
+        return names_goods(name) or not title.is_topic
+    if name.startswith(("所有", "其他", "其它", "各")) or re.search(".[、和及与]", bare(name)):
+        return False
+    would_be_item = not place.items and not catalogue.subject
+    if not names_goods(name):
+        return _is_goods_by_position(line, title, place, would_be_item)
+    if is_collective(name) and (title.text.endswith("条件") or (would_be_item and are_goods(line.children))):
+        return False
+    return not (would_be_item and place.lists_parts) or is_parts_list(title.text) or describe_goods(line.children)
+
+
+def _is_goods_by_position(line: Line, title: Title, place: Place, would_be_item: bool) -> bool:
+    """A name that the lexicon does not know is goods among other goods, or where parameters need an owner."""
+    if (
+        title.scope is not Scope.NEUTRAL
+        or title.is_topic
+        or not may_name_goods(title.name)
+        or is_parts_list(title.name)
+    ):
+        return False
+    owns_parameters = would_be_item and place.reading and describe_goods(line.children) and not are_goods(line.children)
+    return place.among_goods or owns_parameters
+
+
+def _is_group(line: Line, name: str) -> bool:
+    """厨房设备 over a list of goods, or over a whole specification, is no item."""
+    if not is_collective(name) or bare(name).endswith("系统"):
+        return False
+    return are_goods(line.children) or (not line.is_name and line.number is None and are_sections(line.children))
