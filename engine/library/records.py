@@ -85,10 +85,10 @@ def records_of(library: Library, sheet_id: int | None) -> list[Record]:
     return _select(library, "sheet_id = ?", sheet_id) if sheet_id else _select(library, "1")
 
 
-def search_records(library: Library, query: str, sheet_id: int | None = None) -> list[Record]:
-    """Those with every term in their cells, title, summary or problem; in all sheets unless one is given."""
-    where = "records.id IN (SELECT rowid FROM record_search(?)) AND sheet_id = coalesce(?, sheet_id)"
-    return _select(library, where, expression, sheet_id) if (expression := match_expression(query)) else []
+def search_records(library: Library, query: str) -> set[int]:
+    """The ids of the records with every term in their cells, title, summary or problem."""
+    expression = match_expression(query)
+    return {row[0] for row in library.read("SELECT rowid FROM record_search(?)", [expression])} if expression else set()
 
 
 def save_digests(library: Library, records: Iterable[Record]) -> None:

@@ -72,7 +72,7 @@ def test_correcting_a_problem_changes_the_counts(filled, page, library):
     filled.editor.problem.setText("泄漏")
     page.save_pending()
     assert filled.chart.chart.series["记录数"] == [3]
-    assert records.search_records(library, "循环水泵")[0].shown("problem") == "泄漏"
+    assert records.records_of(library, None)[0].shown("problem") == "泄漏"
 
 
 def test_a_tenders_card_leads_to_its_source(page, library):
@@ -89,6 +89,15 @@ def test_a_bad_file_is_named_and_the_next_is_still_read(page, tmp_path):
     settle(page)
     assert "坏.docx" in page.text_tab.tasks.banner.text.text()
     assert page.text_tab.editor.title.text()
+
+
+def test_an_unreadable_sheet_does_not_hold_up_the_next(page, tmp_path):
+    (tmp_path / "空.csv").touch()
+    drop(page, tmp_path / "空.csv", records_csv(tmp_path))
+    settle(page)
+    assert "空.csv" in page.tasks.banner.text.text()
+    assert "三月记录" in page.records_tab.dialog.windowTitle()
+    page.records_tab.dialog.reject()
 
 
 def test_a_missing_model_is_named_and_other_pages_work(page, window, tmp_path):

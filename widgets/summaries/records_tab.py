@@ -34,18 +34,21 @@ class RecordsTab(QWidget):
     def __init__(self, page: Page, pick_files: Action, settings: Callable[[], tuple[Path | None, Options]]) -> None:
         super().__init__()
         self._library, self._settings = page.library, settings
-        self.tasks = TaskBar()
+        self.tasks, self._page_tasks = TaskBar(), page.tasks
         self._loader = Runner(self, self.tasks.fail)
+        self._searcher = Runner(self, self.tasks.fail)
         self._sheets: list[RecordSheet] = []
-        self._records: dict[int, Record] = {}  # those of the chosen sheet that match the search
+        self._records: dict[int, Record] = {}  # of the chosen sheet
+        self._found: list[Record] = []  # those of them that match the search
         self._waiting: list[Path] = []  # dropped sheets whose turn has not come
+        self.tasks.cancel_button.clicked.connect(self._waiting.clear)
         self.dialog: ColumnDialog | None = None
 
         self.chooser = QComboBox(minimumContentsLength=30)
         self.chooser.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.chooser.activated.connect(lambda: self.reload())
         self.search = QLineEdit(placeholderText="搜索原文、标题或摘要", clearButtonEnabled=True)
-        self.search.textChanged.connect(lambda: self.reload())
+        self.search.textChanged.connect(self._search)
         self._count = label(role="muted")
         self.write_button = button("继续生成", self.write, tip="按所选的摘要长度生成尚未完成的行；你的修改不会丢失")
         self.remove_button = button("删除", self._remove, icon_name="remove", tip="从资料库中删除这张表，不影响原文件")
@@ -87,14 +90,12 @@ class RecordsTab(QWidget):
 
     def reload(self, sheet_id: int | None = None) -> None:
         self.editor.commit()
-        query, wanted = self.search.text().strip(), sheet_id or self.chooser.currentData()
+        wanted = sheet_id or self.chooser.currentData()
 
         def load(_: Progress) -> tuple[list[RecordSheet], int, list[Record]]:
             saved = records.all_sheets(self._library)
             ids = [sheet.id for sheet in saved]
             chosen = wanted if wanted in (0, *ids) else next(iter(ids), 0)
-            if query:
-                return saved, chosen, records.search_records(self._library, query, chosen or None)
             return saved, chosen, records.records_of(self._library, chosen or None)
 
         self._loader.run(load, lambda loaded: self._loaded(*loaded))
@@ -113,21 +114,28 @@ class RecordsTab(QWidget):
         self.editor.commit()
         if not self.sheet:
             raise FanbenError("请先打开或选择一张记录表。")
-        whole = records.records_of(self._library, self.sheet.id) if self.search.text() else list(self._records.values())
+        whole = list(self._records.values())
         return sheets.records_copy(f"{self.sheet.name}（含摘要）", self.sheet.columns, whole)
 
     def problem_report(self) -> Printable:
         self.editor.commit()
         name = self.sheet.name if self.sheet else "全部记录表"
         query = self.search.text().strip()
-        return sheets.problem_report(f"{name}（含“{query}”的）" if query else name, list(self._records.values()))
+        return sheets.problem_report(f"{name}（含“{query}”的）" if query else name, self._found)
 
     def _open_next(self) -> None:
-        if self._waiting:
-            path = self._waiting.pop(0)
-            self.tasks.run(
-                "正在读取", lambda progress: read_tables(path, progress), lambda found: self._ask(path, found)
-            )
+        if not self._waiting:
+            return
+        path, fail = self._waiting.pop(0), self.tasks.relay(self._page_tasks.fail)
+
+        def read(progress: Progress) -> list["SheetTable"]:
+            try:
+                return read_tables(path, progress)
+            except FanbenError as error:  # The other dropped sheets still get their turn.
+                fail(str(error))
+                return []
+
+        self.tasks.run("正在读取", read, lambda tables: self._ask(path, tables) if tables else self._open_next())
 
     def _ask(self, path: Path, tables: list["SheetTable"]) -> None:
         dialog = self.dialog = ColumnDialog(self, path.name, tables)
@@ -170,8 +178,19 @@ class RecordsTab(QWidget):
         self._stack.setCurrentIndex(0 if saved else 1)
         self.remove_button.setEnabled(bool(chosen))
         self.write_button.setEnabled(bool(chosen))
-        self._show_counts()
-        self._show_rows()
+        self._search()
+
+    def _search(self) -> None:
+        def show(ids: set[int] | None) -> None:
+            self._found = [record for record in self._records.values() if ids is None or record.id in ids]
+            self._show_counts()
+            self._show_rows()
+
+        if query := self.search.text().strip():
+            self._searcher.run(lambda _: records.search_records(self._library, query), show)
+        else:
+            self._searcher.cancel()
+            show(None)
 
     def _fill(self, fresh: list[Record]) -> None:
         for written in fresh:
@@ -184,7 +203,7 @@ class RecordsTab(QWidget):
 
     def _show_counts(self) -> None:
         by_part = bool(self.grouping.currentIndex())
-        counts = sheets.count_groups(self._records.values(), by_part)
+        counts = sheets.count_groups(self._found, by_part)
         self.chart.set_chart(sheets.pareto_chart(counts, by_part) if counts else None)
         if self._group not in dict(counts):
             self._group = None
@@ -194,8 +213,8 @@ class RecordsTab(QWidget):
         if not self.groups.current_row:
             self.groups.select_where(lambda group: group.name == self._group)
         self._counting = False
-        unwritten = sum(record.digest is None for record in self._records.values())
-        self._count.setText(f"{len(self._records)} 行" + f"，{unwritten} 行待生成" * bool(unwritten))
+        unwritten = sum(record.digest is None for record in self._found)
+        self._count.setText(f"{len(self._found)} 行" + f"，{unwritten} 行待生成" * bool(unwritten))
         self.write_button.setText("继续生成" if unwritten else "重新生成")
 
     def _filter_anew(self) -> None:
@@ -209,7 +228,7 @@ class RecordsTab(QWidget):
             self._show_rows()
 
     def _show_rows(self) -> None:
-        shown = list(self._records.values())
+        shown = self._found
         if self._group:
             by_part = bool(self.grouping.currentIndex())
             shown = [

@@ -10,7 +10,8 @@ def add(library, rows=ROWS):
 
 
 def rows_with(library, query):
-    return [record.row for record in records.search_records(library, query)]
+    ids = records.search_records(library, query)
+    return [record.row for record in records.records_of(library, None) if record.id in ids]
 
 
 def test_a_sheet_keeps_its_rows_and_is_stored_once(library):
@@ -59,5 +60,5 @@ def test_merging_adds_what_is_missing_once_and_keeps_our_edits(library, tmp_path
         for _ in range(2):
             records.merge_records(library, other.db.conn)
     assert len(records.records_of(library, None)) == 5
-    assert records.search_records(library, "卡死")[0].shown("title") == "乙"
+    assert rows_with(library, "卡死 乙") == [2]
     assert records.edits_of(library, "油泵漏油") == {"title": "我们的", "problem": "泄漏"}
