@@ -18,7 +18,7 @@ _CLOSES_BRACKET = re.compile(r"[^（(]*[）)]")
 _NOTE = re.compile(r"(?:备?注|说明)\d?[：:]")
 _TWO_IDEOGRAPHS = re.compile("[\u4e00-\u9fff]{2}")
 _SPACE_BY_IDEOGRAPH = re.compile(r"(?<![!-~]) | (?![!-~])")
-_RECALLED = 5  # lines of a paragraph that are looked at, besides its first
+_RECALLED = 12  # lines of a paragraph that are looked at, besides its first
 _STOPS = "。；;！？!?"
 _UNFINISHED = "，,、（(“《≥≤<>＜＞=~～±×/+-—"
 _NEVER_FIRST = "，。；：、！？）”》】％%,;:)"
@@ -62,11 +62,21 @@ def is_full(line: Line, following: Line, slack: float = 0.25) -> bool:
     return room < max(needed, line.size) + (slack + 0.45 * line.from_ocr) * line.size
 
 
+def _is_listed_inline(text: str, following: str) -> bool:
+    """Whether the line opens with ② only by chance: ① stands inside the paragraph, or ③ inside this line."""
+    if not "①" <= following[0] <= "⑲":
+        return False
+    before, after = (chr(ord(following[0]) + step) for step in (-1, 1))
+    return before in text[1:] or (after in following and before != text[0])
+
+
 def reads_on(text: str, following: str, last_number: str = "") -> bool:
     """Whether the line `following` continues a paragraph that so far is `text`, and that fills its last line."""
     if following[0] in _NEVER_FIRST:
         return True
     unclosed = text.count("（") + text.count("(") > text.count("）") + text.count(")")
+    if _is_listed_inline(text, following):
+        return True
     if opens_paragraph(following):
         closes = _CLOSES_BRACKET.match(following) and unclosed and text[-1] not in _STOPS
         return following[0].isalnum() and bool(text[-1] in _UNFINISHED[2:] or closes)
@@ -116,6 +126,8 @@ def _breaks_off(lines: list[Line], following: Line) -> bool:
     """Whether a nearly full line stops in mid-sentence, as under a right indent that the page does not show."""
     line = lines[-1]
     if line.text.rfind("《") > line.text.rfind("》") and "》" in following.text.partition("《")[0]:
+        return True
+    if following.text[0] in "≥≤≧≦" and line.text[-1].isalpha() and len(line.text) > 14:
         return True
     nearly_full = is_full(line, following, 2.2) and len(line.text) > 14
     mid_sentence = "\u4e00" <= line.text[-1] <= "\u9fff" or line.text[-1] in _UNFINISHED

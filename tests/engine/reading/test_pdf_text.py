@@ -65,6 +65,12 @@ def test_a_full_line_is_followed_by_a_new_clause_only_if_it_is_numbered_as_one(r
     assert outline_of(read(pdf([prose(100, [full, rest])]))) == expected
 
 
+def test_a_list_inside_a_sentence_does_not_split_it_where_a_number_opens_a_line(read):
+    sentence = "4.报告应写明：①" + "电机外壳为铸铁材质" * 4 + "；②机械密封无泄漏。"
+    assert prose(100, [sentence]).count("Tm <2461") == 1
+    assert outline_of(read(pdf([prose(100, [sentence])]))) == [sentence]
+
+
 @pytest.mark.parametrize(
     "mark",
     [
