@@ -12,7 +12,7 @@ from engine.reading.document import Document, Paragraph
 _PART = r"(\d{1,2}|[一二三四五六七八九十]{1,3})"
 _YEAR = r"(?<!\d)((?:19|20)\d\d|二[〇○零OoΟ0][〇○零OoΟ0一二三四五六七八九]{2})"
 _DAY = re.compile(rf"{_YEAR}[年\-./]{_PART}[月\-./]{_PART}")
-_MONTH = re.compile(rf"(?:\D{{0,8}}[：:])?{_YEAR}[年\-./]{_PART}(?:[月\-./](?:{_PART}?日?)?)?")
+_MONTH = re.compile(rf"(?:\D{{0,12}}[：:])?{_YEAR}[年\-./]{_PART}(?:[月\-./](?:{_PART}?日?)?)?")
 _DEADLINE = re.compile(
     r"(?:投标|响应|应答|报价|递交|提交|送达|上传|磋商|谈判)[^，。；：:]{0,10}截止(?:时间|日期|期)?|截标时间|(?:开标|开启|磋商|谈判|询价)(?:时间|日期)"
     r"|^[\d.、（）()]*截止时间"

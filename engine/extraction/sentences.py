@@ -8,7 +8,7 @@ _NAMED_VALUE = re.compile(r"[^，,。；;：:]{1,22}(?:[：:]\s*\S|[≥≤≧≦
 _MEASURE = re.compile(
     r"[≥≤≧⩾⩽≦＞＜><±Φφ]\s*[-+±]?\d|(?:不[低高小大少多]于|不超过)\s*\d+(?![\d.]*\s*(?:个?工作日|个?月|[日天年名人份万元]))"
     r"|\d\s?(?:[kKmMcGTμ]?(?:[mgWwVAL]|Hz|HZ|Pa|VA|B|bps)|dB|rpm|r/min|kg|KG|MM|AH|Ah|℃|°|Ω|㎡|英?寸|毫米)(?![A-Za-z])"
-    r"|\d\s?[×*xX]\s?\d{2}|IP\s?[\dX]{2}|[DP]N\s?\d{2}|\d\s?m[³²]|[A-Za-z℃%³²][)）]\s?[：:]\s?[-+]?\d"
+    r"|\d\s?[×*xX]\s?\d{2}(?!\s?小时)|IP\s?[\dX]{2}|[DP]N\s?\d{2}|\d\s?m[³²]|[A-Za-z℃%³²][)）]\s?[：:]\s?[-+]?\d"
 )
 _LEGEND = re.compile(r"[“\"「（(带标注有打加]\s?[★▲☆△※*#◆●]\s?[”\"」）)号项的条]|[★▲]\s?(?:号|条款|指标|参数|项|为)")
 _REFERENCE = re.compile(

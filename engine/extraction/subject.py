@@ -125,14 +125,7 @@ def _without_owner(text: str) -> str:
 
 def _may_be_goods(name: str) -> bool:
     title = read_title(name)
-    if (
-        not title
-        or title.name != name
-        or title.scope is not Scope.NEUTRAL
-        or not re.search("[\u4e00-\u9fff]{2}$", name)
-    ):
-        return False
-    return may_name_goods(name)
+    return title is not None and title.name == name and title.scope is Scope.NEUTRAL and may_name_goods(name)
 
 
 def _is_specific(name: str) -> bool:

@@ -46,7 +46,9 @@ _ASIDE = re.compile(r"[（(][^（()）]*(?:提供|投标|核心产品|进口|[�
 _LEAD_IN = re.compile(
     r"[应须需]?(?:满足|符合|达到|具有|具备)(?:以下|下列|如下)((?:技术|性能|基本)?(?:要求|参数|指标|条件))$"
 )
-_CJK_GAP = re.compile(r"(?<=[^\x00-\x7f])\s+|\s+(?=[^\x00-\x7f])")
+_POINTER = re.compile(r"(?<=..)(?:详?见|如)[下附]?表[\d.-]{0,5}(?:所示)?$")
+_CJK = "[\u3000-\u303f\u4e00-\u9fff\uff00-\uffef]"
+_CJK_GAP = re.compile(rf"(?<={_CJK})\s+|\s+(?={_CJK})")
 
 
 def bare(name: str) -> str:
@@ -76,7 +78,7 @@ def read_title(text: str) -> Title | None:
     counted = pattern("goods.counters", _COUNTED).search(text)
     counted = counted if counted and names_goods(text[: counted.start()]) else None
     text = closed_up(_ASIDE.sub("", text[: counted.start()] if counted else text))
-    text = _LEAD_IN.sub(r"\1", text)
+    text = _POINTER.sub("", _LEAD_IN.sub(r"\1", text))
     core = without_brackets(text)
     if not core or len(core) > _MAX_LENGTH or _SENTENCE.search(core) or not (declared or _is_noun_phrase(core)):
         return None
@@ -148,12 +150,11 @@ def names_attribute(name: str) -> bool:
 
 
 def may_name_goods(name: str) -> bool:
-    """For a name that the lexicon does not know: whether it is at least no property, work or owner."""
-    return not (
-        names_attribute(name)
-        or is_collective(name)
-        or _stem(name).endswith(phrases("goods.works") + phrases("goods.owners"))
-    )
+    """For a name that the lexicon does not know: whether it is Chinese, and no property, work or owner."""
+    stem = _stem(name)
+    if not re.search("[\u4e00-\u9fff]{2}$", stem) or stem.endswith(phrases("goods.works") + phrases("goods.owners")):
+        return False
+    return not names_attribute(name) and not is_collective(name)
 
 
 def is_collective(name: str) -> bool:

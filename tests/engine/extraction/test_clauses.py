@@ -94,6 +94,11 @@ def test_a_table_goes_on_after_a_stray_line_of_the_page():
     assert found(tender(HEADER + rows)) == ["水泵 | 流量≥5m³/h", "水泵 | 效率＞90%", "风机 | 风量≥100m³/h"]
 
 
+def test_values_may_stand_left_of_their_names():
+    rows = "|要求值|单位|参数名称|\n|100|m³/h|流量|\n|≥32|m|扬程|"
+    assert found("水泵技术参数\n" + rows) == ["水泵 | 流量：100m³/h", "水泵 | 扬程：≥32m"]
+
+
 def test_a_table_inside_a_cell():
     document = typed(tender(HEADER + "|1|水泵|主要参数：|"))
     (table,) = [block for block in document.blocks if isinstance(block, Table)]
