@@ -10,6 +10,7 @@ from typing import Any
 
 from engine.extraction.model import Clause, Extraction, Item, Parameter
 from engine.library.search import search_tokens
+from engine.library.specification import Sketch, goods_of, sketch_of, specification_lines
 from engine.reading.document import Document
 from engine.text import fold
 
@@ -39,6 +40,7 @@ class DocumentRows:
     items: list[ItemRow]
     passages: bytes
     sketch: list[int]  # the smallest hashes of its clauses: two documents share them as they share clauses
+    bigram_sketch: Sketch  # for finding its nearest documents
 
 
 def encode_clause(clause: Clause) -> ClauseRow:
@@ -101,6 +103,7 @@ def encode_document(document: Document, extraction: Extraction, *, extractor_ver
         [_encode_item(item) for item in extraction.items if item.clauses],
         zlib.compress(passages.encode(), 1),
         nsmallest(SKETCH_SIZE, hashes),
+        sketch_of(specification_lines(goods_of(extraction.items), lambda: (p.text for p in document.paragraphs))),
     )
 
 

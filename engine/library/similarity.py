@@ -1,26 +1,15 @@
 """The index that picks a document's likely neighbours: TF-IDF over each specification's commonest character pairs."""
 
-import re
-from collections import Counter
 from itertools import groupby
 from operator import itemgetter
-from typing import NamedTuple
 
 from engine.library.database import Library
 from engine.library.documents import passages
-from engine.matching.specification import boilerplate_pattern, specification_lines
+from engine.library.specification import Sketch, sketch_of, specification_lines
 from engine.progress import Progress, no_progress
 
-_SAMPLED_CHARACTERS = 15_000
-_KEPT_BIGRAMS = 1200
 _HASH_BITS = 18
 _CHUNK = 200  # documents scored at a time, which keeps the arrays in the processor's cache
-_BIGRAM = re.compile(r"(?=([a-z\u3400-\u9fff]{2}))")
-
-
-class Sketch(NamedTuple):
-    bigrams: bytes
-    counts: bytes
 
 
 def stored_specification(library: Library, document_id: int) -> list[str]:
@@ -31,22 +20,10 @@ def stored_specification(library: Library, document_id: int) -> list[str]:
     return specification_lines(goods, lambda: (passage.text for passage in passages(library, document_id)))
 
 
-def sketch_of(lines: list[str]) -> Sketch:
-    """An even sample of a long text bounds what this adds to an import."""
-    step = 1 + sum(map(len, lines)) // _SAMPLED_CHARACTERS
-    is_boilerplate = boilerplate_pattern().search
-    sample = "\n".join(line for line in lines[:1] + lines[::step] if not is_boilerplate(line))
-    commonest = Counter(_BIGRAM.findall(sample[: 2 * _SAMPLED_CHARACTERS].lower())).most_common()[:_KEPT_BIGRAMS]
-    return Sketch("".join(pair for pair, _ in commonest).encode("utf-16-le"), bytes(min(n, 255) for _, n in commonest))
-
-
-def index_document(library: Library, document_id: int) -> Sketch:
-    sketch = sketch_of(stored_specification(library, document_id))
-    if not library.read_only:
-        with library.write("cache") as db:
-            sql = "INSERT OR REPLACE INTO similarity_index SELECT id, ?, ? FROM documents WHERE id = ?"
-            db.conn.execute(sql, [*sketch, document_id])
-    return sketch
+def store_sketch(library: Library, document_id: int, sketch: Sketch) -> None:
+    with library.write("cache") as db:
+        sql = "INSERT OR REPLACE INTO similarity_index SELECT id, ?, ? FROM documents WHERE id = ?"
+        db.conn.execute(sql, [*sketch, document_id])
 
 
 def candidates(library: Library, lines: list[str], limit: int, progress: Progress = no_progress) -> dict[int, float]:
@@ -90,5 +67,7 @@ def _all_sketches(library: Library, progress: Progress) -> dict[int, Sketch]:
     sketches = {row[0]: Sketch(row[1], row[2]) for row in library.read("SELECT * FROM similarity_index")}
     for done, (document_id,) in enumerate(missing):
         progress(done, len(missing), "正在建立相似文档索引")
-        sketches[document_id] = index_document(library, document_id)
+        sketches[document_id] = sketch_of(stored_specification(library, document_id))
+        if not library.read_only:
+            store_sketch(library, document_id, sketches[document_id])
     return {document_id: sketch for document_id, sketch in sketches.items() if sketch.counts}

@@ -11,7 +11,7 @@ from engine.library import derived, projects
 from engine.library.corrections import apply_corrections
 from engine.library.database import Library, now
 from engine.library.rows import DocumentRows
-from engine.library.similarity import index_document
+from engine.library.similarity import store_sketch
 
 _CHUNK = 1 << 20
 
@@ -34,7 +34,7 @@ def store_document(
         derived.insert_items(db, document_id, rows.items)
         apply_corrections(library, document_id)
         projects.place_document(db, document_id, rows.sketch)
-        index_document(library, document_id)
+        store_sketch(library, document_id, rows.bigram_sketch)
 
 
 def add_document_row(db: Database, content_hash: str, file: str, name: str, is_sample: bool) -> int:

@@ -25,6 +25,7 @@ _NUMBERING = re.compile(r"^(?:\(\d{1,3}\)|\d{1,3}(?:\.\d{1,3})*(?:[、)]|\.(?!\d
 _NARROW = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 _LEADER = re.compile(r"\.{4,}")  # in a table of contents
 _TOKEN = re.compile(r"\d+(?:\.\d+)?|[A-Za-z]+|\S")
+_COARSE_TOKEN = re.compile(r"\w+|\S")  # for a text too long to compare character by character
 
 
 class Link(NamedTuple):
@@ -60,7 +61,8 @@ def align(first: list[str], second: list[str]) -> list[Link]:
 
 def differences(first: str, second: str) -> tuple[list[Span], list[Span]]:
     """The spans of each text that the other lacks. A number or a Latin word differs as a whole."""
-    tokens = [list(_TOKEN.finditer(text)) for text in (first, second)]
+    pattern = _TOKEN if max(len(first), len(second)) <= 5 * _COMPARED_LENGTH else _COARSE_TOKEN
+    tokens = [list(pattern.finditer(text)) for text in (first, second)]
     a, b = ([_narrow(token[0]) for token in side] for side in tokens)
     spans: tuple[list[Span], list[Span]] = ([], [])
     for step in Indel.opcodes(a, b):

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
@@ -149,12 +149,10 @@ def parameter_changes(item: str, first: list[Clause], second: list[Clause], link
     return [change for _, change in sorted(changes, key=lambda placed: placed[0])]
 
 
-def _loose_numbers(clause: Clause) -> list[str]:
+def _loose_numbers(clause: Clause) -> Counter[float]:
     """Those outside its quantities, such as a steel grade or a standard's year. Their change must not go unlisted."""
-    text = clause.text
-    for parameter in clause.parameters:
-        text = text.replace(parameter.value, " ", bool(parameter.numbers))
-    return re.findall(r"\d+", wording(text))
+    written = Counter(map(float, re.findall(r"\d+(?:\.\d+)?", wording(clause.text))))
+    return written - Counter(abs(number) for parameter in clause.parameters for number in parameter.numbers)
 
 
 def _pair_parameters(before: list[Stated], after: list[Stated]) -> dict[int, int]:

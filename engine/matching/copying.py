@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.errors import FanbenError
-from engine.matching.specification import boilerplate_pattern
+from engine.library.specification import boilerplate_pattern
 from engine.matching.subject import Line, Subject
 from engine.matching.vocabulary import code_points
 from engine.progress import Progress, no_progress

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.errors import FanbenError
-from engine.matching.specification import boilerplate_pattern
+from engine.library.specification import boilerplate_pattern
 from engine.matching.vocabulary import Vocabulary, codes_of
 from engine.resources import lexicon
 from engine.text import mend_radicals, sentence_spans, words
@@ -17,12 +17,15 @@ from engine.text import mend_radicals, sentence_spans, words
 MAX_CHARACTERS = 5_000_000
 _HEADING_LENGTH = 300
 _PROCEDURAL = 0.8  # A sentence whose terms' mean log-odds reach this is boilerplate.
+_DOUBTFUL = -0.5
+_CONTEXT = 8  # sentences on each side
 _WINDOW = 4  # TextRank links a word to this many that follow it
 _HEADING_WEIGHT = 6  # TextRank's walk restarts this much more often at a word of the first sentence
 _DAMPING = 0.85
 _ROUNDS = 12
 _TOPICAL_TAGS = ("n", "v", "j", "l", "i", "eng")  # nouns, verbs, abbreviations, set phrases, Latin words
 _TERM = re.compile(r"[^\W_]")
+_PHRASE_END = re.compile(r"[：，；。:,;]")
 _KEYWORD = re.compile(r"[a-z]{4,}|[^\W\d_a-z]{2,}")  # shorter Latin words are mostly units
 
 
@@ -37,7 +40,7 @@ class Profile:
     token_terms: np.ndarray  # the running text, as indexes into `terms`
     token_sentences: np.ndarray
     keywords: np.ndarray  # indexes into `terms`, best first
-    heading: str  # the first line: a title, or the names of the goods
+    heading: str  # the first line: a title, or the names of the goods; of a text of one line, its first phrase
     fingerprint: bytes  # of the whole text but for its spacing
 
 
@@ -46,25 +49,26 @@ def comparable(text: str) -> str:
     return unicodedata.normalize("NFKC", mend_radicals(text)).lower()
 
 
-def own_sentences(lines: Iterable[str]) -> dict[str, int]:
-    """Each distinct sentence that is not legal boilerplate, with the index of the line where it first stands."""
-    is_boilerplate = boilerplate_pattern().search
+def distinct_sentences(lines: Iterable[str]) -> dict[str, int]:
+    """Each sentence once, with the index of the line where it first stands."""
     found: dict[str, int] = {}
     for index, line in enumerate(lines):
         for start, end in sentence_spans(line):
             found.setdefault(line[start:end].strip(), index)
-    return {sentence: index for sentence, index in found.items() if not is_boilerplate(sentence)}
+    return found
 
 
 def make_profile(lines: list[str], vocabulary: Vocabulary, name: str = "文本") -> Profile:
     """`name` is what an error message calls the text."""
     if sum(map(len, lines)) > MAX_CHARACTERS:
         raise FanbenError(f"{name}超过 {MAX_CHARACTERS // 10_000} 万字，无法比对。请拆分后再试。")
-    found = own_sentences(lines)
-    sentences = [sentence for sentence, stock in zip(found, vocabulary.is_stock(found), strict=True) if not stock]
-    terms, codes, token_terms, token_sentences = _tokenize(comparable("\n".join(sentences)))
-    odds = np.bincount(token_sentences, vocabulary.odds_of_procedure(codes)[token_terms])
-    about_goods = (odds < _PROCEDURAL * (np.bincount(token_sentences) + 1))[token_sentences]
+    found = distinct_sentences(lines)
+    sentences = list(found)
+    known = vocabulary.is_stock(sentences) | np.array([*map(boilerplate_pattern().search, sentences)], bool)
+    text = "\n".join("" if skipped else sentence for sentence, skipped in zip(sentences, known, strict=True))
+    terms, codes, token_terms, token_sentences = _tokenize(comparable(text))
+    odds = vocabulary.odds_of_procedure(terms, codes)[token_terms]
+    about_goods = ~_procedural(known, odds, token_sentences)[token_sentences]
     if not about_goods.any():
         cause = "只有招标程序和合同的通用条款" if any(map(_TERM.search, lines)) else "没有文字"
         raise FanbenError(f"{name}{cause}，没有可以比对的内容。")
@@ -72,7 +76,6 @@ def make_profile(lines: list[str], vocabulary: Vocabulary, name: str = "文本")
     kept_sentences, token_sentences = _renumber(token_sentences[about_goods])
     terms, sentences = [terms[i] for i in kept_terms], [sentences[i] for i in kept_sentences]
     sources = [found[sentence] for sentence in sentences]
-    heading_count = sources.count(sources[0])
     idf = vocabulary.idf(codes[kept_terms])
     return Profile(
         sentences=sentences,
@@ -84,9 +87,26 @@ def make_profile(lines: list[str], vocabulary: Vocabulary, name: str = "文本")
         token_terms=token_terms,
         token_sentences=token_sentences,
         keywords=_keywords(terms, idf, token_terms, token_sentences),
-        heading="".join(sentences[:heading_count])[:_HEADING_LENGTH],
+        heading=_heading(sentences, sources),
         fingerprint=hashlib.sha256("".join("".join(lines).split()).encode(errors="replace")).digest(),
     )
+
+
+def _procedural(known: np.ndarray, token_odds: np.ndarray, token_sentences: np.ndarray) -> np.ndarray:
+    """Which sentences are boilerplate. It comes in long stretches, so a doubtful sentence amid it is too."""
+    odds = np.bincount(token_sentences, token_odds, len(known)) / (np.bincount(token_sentences, None, len(known)) + 1)
+    plainly = known | (odds >= _PROCEDURAL)
+    places = np.arange(len(known))
+    totals = np.r_[0, np.cumsum(plainly)]
+    before = totals[places] - totals[(places - _CONTEXT).clip(min=0)]
+    after = totals[(places + _CONTEXT + 1).clip(max=len(known))] - totals[places + 1]
+    amid = (np.minimum(before, after) >= 2) | (np.maximum(before, after) > _CONTEXT / 2) & (odds > 0)
+    return plainly | amid & (odds > _DOUBTFUL)
+
+
+def _heading(sentences: list[str], sources: list[int]) -> str:
+    first_line = "".join(sentences[: sources.count(sources[0])])[:_HEADING_LENGTH]
+    return first_line if sources[0] != sources[-1] else _PHRASE_END.split(first_line)[0]
 
 
 def _renumber(indexes: np.ndarray) -> tuple[list[int], np.ndarray]:

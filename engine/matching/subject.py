@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from engine.errors import FanbenError
 from engine.extraction.model import Clause, Item
-from engine.matching.specification import Goods, has_technical_part, specification_lines
+from engine.library.specification import Goods, goods_of, has_technical_part, specification_lines
 from engine.progress import Progress
 from engine.text import fold
 
@@ -45,7 +45,7 @@ class Subject:
 
     @property
     def goods(self) -> Goods:
-        return [(item.name, [clause.text for clause in item.clauses]) for item in self.items]
+        return goods_of(self.items)
 
     @property
     def is_technical(self) -> bool:

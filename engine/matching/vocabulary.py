@@ -56,9 +56,10 @@ class Vocabulary:
     def idf(self, codes: np.ndarray) -> np.ndarray:
         return look_up(self.term_codes, self.term_rarities, codes, 1).astype(np.float32)
 
-    def odds_of_procedure(self, codes: np.ndarray) -> np.ndarray:
-        """A term that tenders seldom use leans towards the goods."""
-        return look_up(self.procedure_codes, self.procedure_odds, codes, -0.3)
+    def odds_of_procedure(self, terms: list[str], codes: np.ndarray) -> np.ndarray:
+        """A word that tenders seldom use leans towards the goods. A number or a stray character leans neither way."""
+        odds = look_up(self.procedure_codes, self.procedure_odds, codes, np.nan)
+        return np.where(np.isnan(odds), [-(len(term) > 1 and term.isalpha()) for term in terms], odds)
 
     def is_stock(self, sentences: Collection[str]) -> np.ndarray:
         return look_up(self.stock_sentences, np.ones(len(self.stock_sentences)), sentence_codes(sentences), 0) > 0

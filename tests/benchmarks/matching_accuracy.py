@@ -50,10 +50,12 @@ def measure(matcher, pairs, name):
             cosines[place] = term_similarities(*counts, graph.idf)[0, 0]
     like = np.array([pair.target > 0.5 for pair in pairs])
     baseline = max(((cosines >= threshold) == like).mean() for threshold in [*cosines, 2])
-    shares = (answers == like).mean(), answers[like].mean(), (~answers[~like]).mean(), baseline
-    print(
-        f"| {name} | {len(pairs)} | {like.sum()} | " + " | ".join(f"{share:.1%}" for share in shares) + " |", flush=True
-    )
+    outcomes = answers == like, answers[like], ~answers[~like]
+    shares = [
+        *(f"{right.mean():.1%}" if len(right) else "" for right in outcomes),
+        f"{baseline:.1%}" * bool(like.any()),
+    ]
+    print(f"| {name} | {len(pairs)} | {like.sum()} | " + " | ".join(shares) + " |", flush=True)
 
 
 def tenders(matcher, everything, split):
@@ -66,6 +68,7 @@ def tenders(matcher, everything, split):
         "items as typed",
         "a line or two",
         "an item and a tender",
+        "unlike items in one boilerplate",
     ):
         measure(matcher, [pair for pair in pairs if pair.group == group], group)
 

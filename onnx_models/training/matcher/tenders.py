@@ -8,14 +8,14 @@ import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import combinations, cycle
 from pathlib import Path
 
 from engine.drafting.goods_names import Relation, TypeName, bare_name
 from engine.extraction import extract_file
-from engine.matching.profile import own_sentences
-from engine.matching.specification import Goods, has_technical_part, specification_lines
+from engine.library.specification import Goods, goods_of, has_technical_part, specification_lines
+from engine.matching.profile import distinct_sentences
 from engine.reading.sheet_table import read_table
 from engine.text import bigrams, fold, jaccard
 from onnx_models.training.matcher.examples import SAME, UNLIKE, Examples, Pair
@@ -51,11 +51,11 @@ class Tender:
     goods: Goods
     paragraphs: list[str]
 
-    @property
+    @cached_property
     def specification(self) -> str:
         return "\n".join(specification_lines(self.goods, lambda: self.paragraphs))
 
-    @property
+    @cached_property
     def procedure(self) -> str:
         """The paragraphs that repeat nothing of the clauses."""
 
@@ -65,7 +65,7 @@ class Tender:
         technical = set().union(*(runs(fold(text)) for name, texts in self.goods for text in (name, *texts)))
         return "\n".join(text for text in self.paragraphs if technical.isdisjoint(runs(fold(text))))
 
-    @property
+    @cached_property
     def items(self) -> list[NamedItem]:
         return [item for item in self.goods if len(bare_name(item[0])) > 1 and has_technical_part([item])]
 
@@ -77,7 +77,7 @@ def read_tenders(folder: Path) -> list[Tender]:
         file = row[table.column("file")]
         document, extraction = extract_file(folder / "documents" / file, ocr=False)
         project = extraction.project_number.value if extraction.project_number else file
-        goods = [(item.name, [clause.text for clause in item.clauses]) for item in extraction.items if item.clauses]
+        goods = goods_of(extraction.items)
         tenders.append(Tender(file, project, row[table.column("goods")], goods, [p.text for p in document.paragraphs]))
     return tenders
 
@@ -106,7 +106,7 @@ def tender_examples(tenders: list[Tender]) -> Examples:
 def _boilerplate(tenders: list[Tender]) -> Boilerplate:
     kinds_with = defaultdict(set)
     for tender in tenders:
-        for sentence in own_sentences(tender.paragraphs + tender.specification.splitlines()):
+        for sentence in distinct_sentences(tender.paragraphs + tender.specification.splitlines()):
             kinds_with[fold(sentence).lstrip("0123456789")].add(tender.kind)
     stock = [text for text, kinds in kinds_with.items() if len(kinds) >= _STOCK_KINDS and len(text) >= _STOCK_LENGTH]
     technical = [tender.specification for tender in tenders if has_technical_part(tender.goods)]
@@ -121,6 +121,7 @@ def make_pairs(tenders: list[Tender]) -> list[Pair]:
         *_item_pairs(tenders, chance),
         *_mixed_pairs(labelled, chance),
         *_halves(tenders, chance),
+        *_wrapped(tenders, chance),
         *_copies(tenders, chance),
     ]
 
@@ -256,6 +257,18 @@ def _halves(tenders: list[Tender], chance: random.Random) -> Iterator[Pair]:
                 half = _styled((name, first), style)
                 yield Pair(half, _styled((name, second), other_style), SAME, "halves")
                 yield Pair(half, _styled((other, rest), other_style), UNLIKE, "halves")
+
+
+def _wrapped(tenders: list[Tender], chance: random.Random) -> Iterator[Pair]:
+    """Unlike items, each followed by the very same stretch of some tender's procedure."""
+    items = [item for tender in tenders for item in chance.sample(tender.items, min(8, len(tender.items)))]
+    for tender in tenders * 6 if len(items) > 1 else []:
+        first, second = chance.sample(items, 2)
+        start, style = chance.randint(0, len(tender.procedure)), chance.choice(_STYLES)
+        stretch = tender.procedure[start : start + chance.choice([500, 2000, 8000])]
+        if _same_item(first[0], second[0]) is False:
+            texts = [f"{_styled(item, style)}\n{stretch}" for item in (first, second)]
+            yield Pair(texts[0], texts[1], UNLIKE, "unlike items in one boilerplate")
 
 
 def _copies(tenders: list[Tender], chance: random.Random) -> Iterator[Pair]:

@@ -80,3 +80,9 @@ def test_concepts_lead_back_to_their_sentences(matcher):
             for line in lines:
                 assert concept.name in line.text.lower()
                 assert line.paragraph is None or line.text in side.paragraphs[line.paragraph].text
+
+
+def test_boilerplate_without_a_telltale_word_is_dropped_and_an_unknown_trade_is_kept(matcher):
+    procedure = ["供应商应当按照招标文件的要求编制投标文件。", "3.6.1", "逾期提交的，不予受理。"]
+    lathe = ["数控车床", "最大回转直径≥400mm", "床身采用整体铸造，导轨经淬火处理"]
+    assert matcher.profile([*BOILERPLATE[:3], *procedure, *lathe, *BOILERPLATE[3:]]).sentences == lathe
