@@ -79,19 +79,27 @@ def read_entries(blocks: list[Block]) -> Iterator[Heading | Entry]:
 def _text_entries(lines: list[Line], above_table: bool) -> list[Heading | Entry]:
     """In running text, a supplier quotes with 招标要求： and answers with 响应：."""
     found: list[Heading | Entry] = []
-    for line, following in zip(lines, [*lines[1:], None], strict=False):
+    quoting: Entry | None = None
+    for line, following, answered in zip(lines, [*lines[1:], None], _answered(lines), strict=False):
         quote, answer = _QUOTE.match(line.text), _ANSWER.search(line.text)
         last = found[-1] if found else None
         if answer:
             asked = line.text[quote.end() if quote else 0 : answer.start()].strip(" ，,；;。|—→（(")
-            if asked or not isinstance(last, Entry) or (last.quoted and last.stated):
+            if asked and quoting and not quote:
+                quoting.quoted.append(replace(line, text=asked))
+                last = quoting
+            elif asked or not isinstance(last, Entry) or (last.quoted and last.stated):
                 last = Entry(quoted=[replace(line, text=asked)] if asked else [], marker=line.marker)
                 found.append(last)
             elif not last.quoted:
                 last.quoted, last.stated = last.stated, []
             last.stated += _filled([replace(line, text=line.text[answer.end() :])])
-        elif quote and line.text[quote.end() :] and (following and _ANSWER.match(following.text)):
-            found.append(Entry(quoted=[replace(line, text=line.text[quote.end() :])], marker=line.marker))
+            quoting = None
+        elif quote and (answered or not line.text.startswith("要求")) and quote[0].rstrip().endswith(tuple("：:】]")):
+            quoting = Entry(quoted=_filled([replace(line, text=line.text[quote.end() :])]), marker=line.marker)
+            found.append(quoting)
+        elif answered and quoting is last and quoting:  # The quotation runs on to its answer.
+            quoting.quoted.append(line)
         elif isinstance(last, Entry) and last.quoted and re.match("偏离(?:情况|说明)?[:：]", line.text):
             last.claims.append(replace(line, text=re.split("[:：]", line.text, maxsplit=1)[1]))
         elif is_heading(line, following, above_table):
@@ -99,6 +107,15 @@ def _text_entries(lines: list[Line], above_table: bool) -> list[Heading | Entry]
         else:
             found.append(Entry([line], marker=line.marker))
     return found
+
+
+def _answered(lines: list[Line]) -> list[bool]:
+    """For each line, whether an answer comes after it before another quotation does."""
+    flags, answer_ahead = [], False
+    for line in reversed(lines):
+        flags.append(answer_ahead)
+        answer_ahead = not _QUOTE.match(line.text) and (answer_ahead or bool(_ANSWER.search(line.text)))
+    return flags[::-1]
 
 
 def _grid(table: Table) -> list[list[Cell | None]]:

@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from engine.extraction.lines import line_of
-from engine.extraction.parameters.numerals import number_at
+from engine.extraction.parameters.measures import measure_at
 from engine.extraction.parameters.phrases import plain
 from engine.extraction.tidying import tidy
 from engine.extraction.titles import names_goods, read_title
 from engine.reading.document import Paragraph
-from engine.units import unit_at
 
 _DOCUMENT_KIND = re.compile(r"(?:技术|产品|投标|规格|参数)*(?:响应表?|偏离表|范本|规格书|说明书|彩页|数据表|参数表)$")
 _STATES = re.compile(r"采用|支持|具[有备]|配[有备]|^[配带含有]|[0-9] ?(?:[a-zA-Z℃%]+|[个台套路])\W*$|[0-9]mm")
@@ -79,10 +78,7 @@ def subject_of(heading: str) -> str:
 
 def _is_value(text: str) -> bool:
     """A cell of 2.2, 1.5 N·m or √ holds no list number or bullet."""
-    number = number_at(text, 0) if text[0].isdigit() else None
-    rest = plain(text[number[1] :]).lstrip() if number else text
-    if not number:
-        return not any(map(str.isalpha, text))
-    unit = unit_at(rest, 0)
-    after = rest[unit.end :] if unit else rest
-    return not any(map(str.isalpha, after)) or after.lstrip().startswith(tuple("(,;/"))
+    folded = plain(text)
+    measure = measure_at(folded, 0, after_limit=False) if folded[0].isdigit() else None
+    rest = folded[measure.end :] if measure and (measure.spelling or not measure.unit) else folded
+    return not any(map(str.isalpha, rest)) or (rest != folded and rest.lstrip().startswith(tuple("(,;/")))

@@ -209,4 +209,6 @@ def _pair_repeats(index: RequirementIndex, matches: dict[int, list[Match]]) -> N
         texts = [index.requirements[place].clause for place in places] + [tied[0].line.text]
         if len(tied) == len(places) and len(set(map(_frame, texts))) == 1:
             for place, statement in zip(sorted(places), tied, strict=True):
-                matches[place] = [match for match in matches[place] if match.statement is statement]
+                others = set(tied) - {statement}
+                matches[place] = [match for match in matches[place] if match.statement not in others]
+                matches[place][0].shared_by = 1

@@ -95,7 +95,7 @@ def _numbered(name: str, occurrence: int) -> str:
 
 
 def _listed(entries: list[Heading | Entry]) -> Iterator[Requirement]:
-    tabled = any(isinstance(entry, Entry) and entry.quoted for entry in entries)
+    tabled = any(isinstance(entry, Entry) and entry.quoted and entry.label for entry in entries)
     listed_goods = {entry.text for entry in entries if isinstance(entry, Heading) and entry.names_item}
     subject = item = component = style = ""
     seen: Counter[str] = Counter()

@@ -24,6 +24,7 @@ _ACTUAL = re.compile(
     r"(?:^|(?<=[，,；;：:]))\s*(?:我方|我司|本公司|所投|投标|实际|实测)(?:产品|设备|机型|参数|值)?的?[为是：:]?"
 )
 _BARE_NUMBER = re.compile(r"[≥≤<>＜＞±\-+]?\s*[0-9][0-9.,~～\-×*\s]*")
+_NUMBER = re.compile("[0-9.]+")
 _MOST_CLAIMS = 4
 _LONGEST_SENTENCE = 300
 
@@ -62,9 +63,10 @@ class Statement:
 
 
 def read_rows(entries: Iterable[Heading | Entry], scopes: Scopes) -> list[Row]:
-    rows = []
+    rows, has_goods_column = [], False
     for entry in entries:
         if isinstance(entry, Heading):
+            has_goods_column = entry.names_item
             scopes.enter(entry)
             continue
         lone = entry.stated[0] if len(entry.stated) == 1 and not entry.quoted else None
@@ -73,9 +75,11 @@ def read_rows(entries: Iterable[Heading | Entry], scopes: Scopes) -> list[Row]:
         elif lone and re.fullmatch("(?:货物|设备|产品)名称[:：].+", named := entry.labelled(lone)):
             scopes.enter(Heading(named[5:], "item", names_item=True))
         else:
-            if entry.label and scopes.is_name(entry.label) and entry.label != scopes.current.item:
-                scopes.enter(Heading(entry.label, "item", names_item=True))
-            rows.append(_row(replace(entry, label="") if scopes.is_name(entry.label) else entry, scopes.current))
+            if not has_goods_column and scopes.is_name(entry.label):
+                if entry.label != scopes.current.item:
+                    scopes.enter(Heading(entry.label, "item", names_item=True))
+                entry = replace(entry, label="")
+            rows.append(_row(entry, scopes.current))
     return rows
 
 
@@ -97,7 +101,7 @@ def read_values(text: str) -> list[tuple[Parameter, bool]]:
     """The parameters of a line, then the quantities that it mentions in passing, flagged."""
     parameters = parse_parameters(f"数值：{text}" if _BARE_NUMBER.fullmatch(text) else text)
     found = [(parameter, False) for parameter in (*parameters, *_joined_sides(parameters))]
-    if len(parameters) == 1 and parameters[0].op and not re.search("[0-9]", parameters[0].name) and len(text) < 24:
+    if len(_NUMBER.findall(text)) == sum(len(parameter.numbers) for parameter in parameters) > 0:
         return found
     sentences = [text] if len(text) <= _LONGEST_SENTENCE else re.split("[；;。]", text)
     return found + [(each, True) for sentence in sentences for each in passing_values(sentence[:_LONGEST_SENTENCE])]

@@ -93,7 +93,8 @@ def _plan(parameter, chance):
         return "missing", []
     failing = luck < 0.4
     if op == "range":
-        shift = _round(0.4 * (numbers[1] - numbers[0]) + 1) * failing
+        span = numbers[1] if parameter.tolerance else numbers[1] - numbers[0]
+        shift = _round(0.4 * abs(span) + 1) * failing
         return ("fails" if failing else "meets"), [number + shift for number in numbers]
     if not failing and (op == "=" or (len(op) == 2 and luck < 0.7)):
         return "meets", numbers

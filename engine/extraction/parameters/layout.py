@@ -60,6 +60,8 @@ class Layout:
     def name_before(self, start: int, quantity: Quantity) -> tuple[Name, int]:
         """The name in the words from `start` to a quantity, and where the value begins."""
         end = quantity.start
+        if self.outline.endswith("、", start, end):  # In 8G内存、1TB硬盘, 内存 does not name 1TB.
+            return Name(), end
         if grade := _MATERIAL_GRADE.search(self.folded, max(start, end - 12), end):  # 台面采用304#1.5mm…
             end = grade.start()
         if quantity.shape == "dimensions" and self.text.endswith("长", start, end):  # 长1200*宽600
@@ -113,6 +115,8 @@ class Layout:
                 quantity.limit = "<="
             if quantity.limit:
                 is_value = not (following and following.limit and rest.lstrip().startswith(("后", "时", "的")))
+            elif not values and not opens and self.outline.endswith("、", start, quantity.start):
+                is_value = False
             elif heading.unit and not quantity.unit and quantity.numbers and rest[:1] in ("", "、"):
                 is_value = True  # 变化率(%)：经向±1.5
             elif (

@@ -128,6 +128,8 @@ def _series(text: str, first: Quantity) -> tuple[list[Quantity], str]:
         if joint.lastgroup == "extra" and kind == "dimensions":  # 800+150: a splashback above the height
             terms[-1] = replace(term if term.unit or term.tolerance else last, numbers=last.numbers, end=term.end)
             continue
+        if joint.lastgroup == "ratio" and term.spelling:  # 通道1：5V
+            break
         if joint.lastgroup == "extra" or kind not in ("", joint.lastgroup) or kind in ("range", "ratio"):
             break
         if joint.lastgroup != "dimensions" and last.spelling and (not term.spelling or last.kind != term.kind):

@@ -115,7 +115,7 @@ def _without_notes(text: str) -> tuple[str, str, str]:
         rest = re.sub("^(?:单位|[长宽高])", "", rest).strip(_EDGE)
         if rest and not spelling_of(rest):
             break
-        unit, tolerance = rest or unit, allowance[0] if allowance else tolerance
+        unit, tolerance = unit or rest, allowance[0] if allowance else tolerance
         text = text[:start].rstrip(_EDGE)
     return text, unit, tolerance
 

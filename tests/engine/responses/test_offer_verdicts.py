@@ -37,6 +37,7 @@ def cases(table):
     功率≥2.2kW | 重量：80kg | missing
     功率≤2kW | 功率：1.5kW×2 | review
     换气量≥600m³/h | 通风能力：800m³/h | review
+    内存≥16G | 4核CPU、8G内存、480GB硬盘 | fails
     效率＞90% | 效率：90% | fails
     噪声≤65dB(A) | 噪音：62分贝 | exceeds
     噪声≤65dB(A) | 噪音：60~70dB | review
@@ -139,6 +140,8 @@ def test_grades_and_words(clause, said, expected):
     硬盘≥4块 | 硬盘可扩展至8块 | review
     功率≥＿＿＿＿kW | 功率：3kW | review
     功率≥2.2kW | 招标要求：功率≥2.2kW¶投标响应：1.5kW¶偏离情况：无偏离 | fails
+    功率≥2kW¶重量≤9kg | 招标要求：¶1.功率≥2kW¶2.重量≤9kg¶投标响应：功率1kW | fails review
+    功率≥2.2kW | 招标要求：功率≥2.2kW | missing
     功率≥2.2kW | 功率≥2.2kW¶响应：完全满足 | review
     功率≥2.2kW | 1.功率≥2.2kW，响应：2.5kW | exceeds
 """)
