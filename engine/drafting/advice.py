@@ -38,8 +38,8 @@ def advise_quantity(sources: list[Source], sole_project: bool) -> tuple[str, Adv
     for index, source in reversed(measured):
         units = comparable(source.unit, unit)
         if units and (dimension_of(source) == dimension or units[0].dimension):
-            numbers = [float(f"{units[1].from_common(units[0].to_common(n)):.6g}") for n in source.numbers]
-            history.append(PastValue(index, source.date, source.op, numbers))
+            converted = [float(f"{units[1].from_common(units[0].to_common(n)):.6g}") for n in source.numbers]
+            history.append(PastValue(index, source.date, source.op, converted))
         elif (
             not units
             and _is_physical(source.unit)

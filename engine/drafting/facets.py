@@ -9,6 +9,7 @@ from engine.drafting.row_names import written_names
 from engine.drafting.wordings import dimension_of
 from engine.text import bigrams
 
+_MOST_FACETS = 4
 _SIDES = ("长度", "宽度", "高度", "深度")
 
 
@@ -20,7 +21,7 @@ def attach_facets(groups: list[list[Source]], rules: list[Rule]) -> list[list[So
     for group in sorted(groups, key=lambda group: (_is_nameless(group), -_projects(group))):
         measured = 2 * sum(source.form == "quantity" for source in group) > len(group)
         host = hosts.find(group) if measured and ruled.isdisjoint(source.wording for source in group) else None
-        if host is None:
+        if host is None or len({source.facet for source in host}) > _MOST_FACETS:
             rows.append(group)
             hosts.add(group)
         else:

@@ -18,11 +18,12 @@ _SIZE_OR_SERIAL = re.compile(
 class Relation(IntEnum):
     UNRELATED = 0
     MENTIONS = 1  # holds the type's name, but its head word is another
-    KINDRED = 2  # 空气净化器 for 油烟净化器, 消毒车 for 消毒柜
-    RESEMBLES = 3  # the type's name with words put in: 洗碗烘干机
-    VARIANT = 4  # a synonym, or the same stem with another ending
-    SAME_HEAD = 5
-    SAME_NAME = 6
+    SIBLING = 2  # the head word with another word before it: 空气净化器 for 油烟净化器
+    KINDRED = 3  # a short stem with an ending of another kind: 消毒车 for 消毒柜
+    RESEMBLES = 4  # the type's name with words put in (洗碗烘干机), or a name that a document put beside it
+    VARIANT = 5  # a synonym, or the same stem with another ending
+    SAME_HEAD = 6
+    SAME_NAME = 7
 
 
 @cache
@@ -49,7 +50,8 @@ def is_bought(name: str) -> bool:
 def other_names(name: str) -> list[str]:
     """What a name gives in brackets or after a slash, which may be its other name."""
     text = plain(name)
-    return _ASIDE.findall(text) + (text.split("/") if "/" in text else [])
+    asides = [aside for aside in _ASIDE.findall(text) if not _pattern("joiners", "{}|配|用于|适[配用]").match(aside)]
+    return asides + (text.split("/") if "/" in text else [])
 
 
 class TypeName:
@@ -68,8 +70,11 @@ class TypeName:
         self._stem, family = _stem_and_family(self._name)
         heads = [head for group in lexicon("goods")["heads"] for head in group] if len(self._stem) > 2 else family
         endings = [self._stem + head for head in heads if family and len(self._stem) > 1]
-        self._spellings = tuple({self._name, *synonyms, *aliases, *endings})
-        self._characters = set("".join(_stem_and_family(spelling)[0] or spelling for spelling in self._spellings))
+        self._spellings = {self._name, *synonyms, *endings}
+        self._aliases = aliases
+        self._characters = set(
+            "".join(_stem_and_family(spelling)[0] or spelling for spelling in [*self._spellings, *aliases])
+        )
         self._head_word = self._name[-3:] if family else self._name[-2:]
 
     def relation(self, name: str) -> Relation:
@@ -85,11 +90,13 @@ class TypeName:
         forms = (bare, _pattern("units", "{}$").sub("", bare))
         if any(_ends_with(form, spelling) for form in forms for spelling in self._spellings):
             return Relation.VARIANT
-        if self._resembles(bare):
+        if bare.endswith(self._aliases) or self._resembles(bare):
             return Relation.RESEMBLES
         stem, family = _stem_and_family(bare)
-        if bare.endswith(self._head_word) or (family and len(self._stem) > 1 and stem.endswith(self._stem)):
+        if family and len(self._stem) > 1 and stem.endswith(self._stem):
             return Relation.KINDRED
+        if bare.endswith(self._head_word):
+            return Relation.SIBLING
         mentioned = self._name in fold(name) or (len(self._stem) > 2 and self._stem in bare)
         return Relation.MENTIONS if mentioned else Relation.UNRELATED
 

@@ -3,7 +3,6 @@
 import math
 from collections import defaultdict
 from dataclasses import dataclass
-from operator import itemgetter
 
 from engine.drafting.goods_names import Relation, TypeName, bare_name, is_bought, other_names
 from engine.drafting.model import MatchedItem
@@ -17,8 +16,9 @@ _VERDICTS = {  # (the likeness needed, the reason if used, the reason if not)
     Relation.SAME_NAME: (0.0, "名称相同", ""),
     Relation.SAME_HEAD: (0.03, "名称的中心词相同", _UNLIKE),
     Relation.VARIANT: (0.03, "同一货物的另一种叫法", _UNLIKE),
-    Relation.RESEMBLES: (0.3, "名称相近", "名称相近，但参数不像"),
+    Relation.RESEMBLES: (0.3, "名称相近或互为别名", "名称相近，但参数不像"),
     Relation.KINDRED: (1.0, "名称有关，参数相近", "名称有关，但可能是另一种货物"),
+    Relation.SIBLING: (math.inf, "", "同一大类的另一种货物"),
     Relation.MENTIONS: (math.inf, "", "名称里有这个词，但指的是另一种货物"),
 }
 
@@ -47,11 +47,11 @@ def find_matches(library: Library, type_name: str) -> list[Match]:
             if text not in relations:
                 relations[text] = wanted.relation(text)
         aliased = any(relations[text] >= Relation.VARIANT for text in (*aliases, *other_names(name)))
-        return max(relations[name], Relation.VARIANT if aliased else Relation.UNRELATED)
+        return max(relations[name], Relation.RESEMBLES if aliased else Relation.UNRELATED)
 
     names = {name for name, aliases, inner in parts if relation(name, aliases) or any(relation(c, []) for c in inner)}
-    documents = source_documents(library)
-    projects = project_keys(documents)
+    documents = {document.id: document for document in all_documents(library) if document.is_source}
+    projects = _project_keys(documents)
     candidates = [item for item in stored.items(library, names=names) if item.document_id in documents]
     clauses = defaultdict(list)
     for clause in stored.clauses_of_items(library, [item.id for item in candidates]):
@@ -72,7 +72,7 @@ def find_matches(library: Library, type_name: str) -> list[Match]:
         found = relation(item.name, item.aliases)
         if found and clauses[item.id]:
             add(item, item.name, found, clauses[item.id], 0)
-        for clause in clauses[item.id] if found < Relation.VARIANT else []:
+        for clause in clauses[item.id] if found < Relation.RESEMBLES else []:
             for depth, component in enumerate(clause.clause.components, 1):
                 if (inner := relation(component, [])) >= Relation.VARIANT:
                     add(item, component, inner, [clause], depth)
@@ -83,11 +83,7 @@ def find_matches(library: Library, type_name: str) -> list[Match]:
     return sorted(newest_first, key=lambda match: (not match.item.used, -match.relation * (not match.item.used)))
 
 
-def source_documents(library: Library) -> dict[int, StoredDocument]:
-    return {document.id: document for document in all_documents(library) if document.is_source}
-
-
-def project_keys(documents: dict[int, StoredDocument]) -> dict[int, str]:
+def _project_keys(documents: dict[int, StoredDocument]) -> dict[int, str]:
     """A name for each project that does not depend on the order of import."""
     by_hash = sorted(documents.values(), key=lambda document: document.hash, reverse=True)
     return {document.project_id: document.hash[:16] for document in by_hash}
@@ -122,9 +118,11 @@ def _judge(matches: list[Match], type_name: str) -> None:
 def _drop_superseded(matches: list[Match]) -> None:
     """Of an item that several revisions of one tender list, the latest counts, or the one that the user chose."""
     latest: dict[tuple[str, str, str], tuple[bool, str]] = {}
-    standings = [(match.document.chosen_to_govern, match.item.date or "") for match in matches]
-    for standing, item in sorted(
-        zip(standings, (match.item for match in matches), strict=True), key=itemgetter(0), reverse=True
-    ):
-        if latest.setdefault((item.project, item.parent, fold(item.name)), standing) != standing:
+    for match in sorted(matches, key=_standing, reverse=True):
+        item = match.item
+        if latest.setdefault((item.project, item.parent, fold(item.name)), _standing(match)) != _standing(match):
             item.used, item.reason = False, "同一项目有更新的版本"
+
+
+def _standing(match: Match) -> tuple[bool, str]:
+    return match.document.chosen_to_govern, match.item.date or ""

@@ -67,26 +67,25 @@ def name_words(name: str) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=65536)
-def contrast_sides(core: str) -> dict[int, frozenset[int]]:
-    """For each list of contrasting words, the sides that a name's joined words take."""
+def _marks(core: str) -> tuple[dict[int, frozenset[int]], frozenset[str]]:
+    """For each list of contrasting words, the sides that a name's joined words take; and its Latin codes."""
     vocabulary = _vocabulary()
     taken: dict[int, frozenset[int]] = {}
     for word in vocabulary.side.findall(core):
         for group, side in vocabulary.sides[word]:
             taken[group] = taken.get(group, frozenset()) | {side}
-    return taken
+    return taken, frozenset(_CODE.findall(core))
 
 
 def cores_contrast(first: str, second: str, codes: bool = True) -> bool:
     """`contrasting`, for names whose words are already joined. `codes` lets HDMI and VGA count as opposites."""
-    ours, theirs = contrast_sides(first), contrast_sides(second)
-    if any(group in theirs and sides.isdisjoint(theirs[group]) for group, sides in ours.items()):
+    (ours, our_codes), (theirs, their_codes) = _marks(first), _marks(second)
+    if ours and theirs and any(group in theirs and sides.isdisjoint(theirs[group]) for group, sides in ours.items()):
         return True
     if len(first) == len(second):
         differences = [pair for pair in zip(first, second, strict=True) if pair[0] != pair[1]]
         if len(differences) == 1 and differences[0] in _vocabulary().opposed:
             return True
-    our_codes, their_codes = set(_CODE.findall(first)), set(_CODE.findall(second))
     return bool(codes and our_codes and their_codes) and our_codes.isdisjoint(their_codes)
 
 

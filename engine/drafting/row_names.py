@@ -16,6 +16,7 @@ _LONGEST = 14
 _SUBJECT = re.compile(
     r"(.{2,12}?)(?:[均都]?(?:必须|须|应(?![用急力答])|[需要](?![求量]))|采用|选用|使用(?![寿年温环]))该?(.+)"
 )
+_ABLE = re.compile("(.{2,8}?)(?:支持|具[有备])(.{2,})")
 _HEAD = re.compile(r".{2,10}?(?:设计|技术|功能|装置|结构|工艺|模式|系统)")
 _ASIDE = re.compile("[（(][^（()）]*[)）]")
 _QUOTED = re.compile("《[^《》]*?([^《》\\s]+)》|“([^“”]+)”")
@@ -44,6 +45,8 @@ def opening_of(sentence: str, item: str = "") -> str:
     if parts := _SUBJECT.match(phrase):
         is_whole = parts[1] in item or is_vague(parts[1])
         phrase = trimmed_name(parts[2] if is_whole else parts[1])
+    elif parts := _ABLE.match(phrase):
+        phrase = parts[2] if parts[1] in item or is_vague(parts[1]) else parts[1] + parts[2]
     if len(phrase) > 8 and (head := _HEAD.match(phrase)):
         phrase = head[0]
     name = ""

@@ -1,6 +1,5 @@
 """Which wordings may be one parameter, and how sure that is. Time grows with their number, not with its square."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from itertools import chain
 from typing import Any
@@ -103,12 +102,9 @@ def _confidence(wordings: list[Wording], first: np.ndarray, second: np.ndarray, 
     vague = of(lambda w: is_vague(w.core)).any(axis=0)
     shared, shorter = shared_characters(lambda w: w.core)
     contained = (shared == shorter) & (shorter > 1) & ~vague
-    # 主轴功率 and 油泵功率 have one head word and nothing in common before it. So have 覆盖面积 and 适用面积.
-    # What tells the two cases apart is whether items list several names with that head.
     shared, shorter = shared_characters(lambda w: w.core[:-2])
-    rivals = same(lambda w: w.core[-2:])[0] & (shared == 0) & (shorter > 1)
-    habits = _habits(wordings)
-    by_name = cosine + 0.25 * contained + rivals * of(lambda w: habits[_head(w)])[0]
+    rivals = same(lambda w: w.core[-2:])[0] & (shared == 0) & (shorter > 1)  # 覆盖面积 and 适用面积
+    by_name = cosine + 0.25 * contained + rivals * np.where(of(lambda w: w.sole_of_its_head)[0], 0.2, -0.2)
     low, high = of(lambda w: min(w.magnitudes, default=0)), of(lambda w: abs(max(w.magnitudes, default=0)) or 1)
     gap = (low / high[::-1]).max(axis=0)  # how many times larger one's values are; 1 or less where they overlap
     counted = of(lambda w: (w.dimension or "").startswith("count"))
@@ -125,22 +121,8 @@ def _confidence(wordings: list[Wording], first: np.ndarray, second: np.ndarray, 
         (named, by_name - 0.05 * contained),
         (of(lambda w: bool(w.topic)).any(axis=0), cosine - 0.1),
     ]
-    return np.select(*zip(*cases, strict=True), cosine + 0.1 * contained)
-
-
-def _head(wording: Wording) -> tuple[str, str | None, str]:
-    return wording.component, wording.dimension, wording.core[-2:]
-
-
-def _habits(wordings: list[Wording]) -> dict[tuple[str, str | None, str], float]:
-    """For each head word, how much likelier two names with it are to be one parameter."""
-    items = defaultdict(list)
-    for wording in wordings:
-        items[_head(wording)] += wording.items
-    return {
-        head: -0.5 if len(set(listed)) < len(listed) else 0.2 if len({document for document, _ in listed}) > 3 else -0.2
-        for head, listed in items.items()
-    }
+    conditions, values = zip(*cases, strict=True)
+    return np.select(conditions, values, cosine + 0.1 * contained)
 
 
 def _row_products(matrix: sparse.csr_array, first: np.ndarray, second: np.ndarray) -> np.ndarray:

@@ -4,8 +4,10 @@ import hashlib
 import io
 import math
 import zlib
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -19,8 +21,9 @@ from engine.progress import Progress, no_progress
 from engine.resources import MODELS
 
 STARTER_FILE = MODELS / "word_vectors" / "starter.npz"
-TRAINING_CHARACTERS = 300_000  # More text changes no merge, and the first draft after an import waits for it.
+TRAINING_CHARACTERS = 300_000  # The first draft after an import waits for the training.
 _EPOCHS = 3
+_FEWEST_WORDS = 2000  # of recurring words; less teaches nothing
 _CLAUSES_A_DOCUMENT = 400
 
 
@@ -105,15 +108,15 @@ def technical_sentences(library: Library, most_characters: int) -> list[list[str
 
 def train(sentences: list[list[str]], start: WordVectors, epochs: int, progress: Progress = no_progress) -> WordVectors:
     """Skip-gram word2vec from the given vectors, for the sentences' recurring words. One thread keeps it repeatable."""
+    width = start.matrix.shape[1]
+    if sum(count for count in Counter(chain(*sentences)).values() if count >= 3) < _FEWEST_WORDS:
+        return WordVectors([], np.zeros((0, width), np.int8))
     progress(0, epochs, "正在学习资料库的用词")
     from gensim.models import Word2Vec
 
-    width = start.matrix.shape[1]
     model = Word2Vec(vector_size=width, sg=1, window=3, negative=3, min_count=3, sample=0, workers=1, seed=1)
     model.build_vocab(sentences)
     words = model.wv.index_to_key
-    if not words:
-        return WordVectors([], np.zeros((0, width), np.int8))
     # Long starting vectors move little, so a small library adjusts them and cannot wash them out.
     model.wv.vectors[:] = 3 * start.of(words)
     for epoch in range(epochs):

@@ -16,6 +16,8 @@ from engine.units import read_unit, spelling_of
 _QUANTITY = re.compile(r"(?<![a-z\d.])\d[\d.]*\s*(?:[a-z]{1,4}(?![a-z\d-]))?")
 _CONDITION = re.compile(r"（([\u4e00-\u9fff]+)）$")
 _TEST_SUBJECT = re.compile(rf"《[^《》]+》|“[^“”]+”|{STANDARD.pattern}")
+_SUBJECT = re.compile(r"([\u4e00-\u9fff]{2,6}?)[应须需均]?(?:支持|具[有备]|应有|采用|配[有备置])")
+_EXTREME = re.compile("最[大小高低]|有效")
 _LONGEST_KEY = 80
 
 
@@ -28,14 +30,13 @@ class Wording:
     words: tuple[str, ...]  # of the name, or of the sentence
     value_words: tuple[str, ...]  # of a value that is given in words
     dimension: str | None  # None where there is no quantity, or its unit is unknown
+    core: str = ""  # the words, joined
+    owner: frozenset[str] = frozenset()  # the characters of the part that it is about, where that sets it apart
+    sole_of_its_head: bool = False  # many tenders have its head word, and no item lists two names with it
     sources: list[Source] = field(default_factory=list)
     projects: set[str] = field(default_factory=set)
     items: dict[tuple[str, str], set[str]] = field(default_factory=lambda: defaultdict(set))  # the values in each
     magnitudes: list[float] = field(default_factory=list)
-
-    @property
-    def core(self) -> str:
-        return "".join(self.words)
 
 
 def group_wordings(sources: list[Source], type_name: str) -> list[Wording]:
@@ -58,7 +59,14 @@ def group_wordings(sources: list[Source], type_name: str) -> list[Wording]:
         if source.wording not in wordings:
             value_words = _sentence_words(source.statement, type_name) if source.form == "named" else ()
             wordings[source.wording] = Wording(
-                source.wording, source.component, source.form, source.topic, words, value_words, dimension
+                source.wording,
+                source.component,
+                source.form,
+                source.topic,
+                words,
+                value_words,
+                dimension,
+                "".join(words),
             )
         wording = wordings[source.wording]
         wording.sources.append(source)
@@ -66,7 +74,29 @@ def group_wordings(sources: list[Source], type_name: str) -> list[Wording]:
         wording.items[source.document_hash, source.item].add(str(source.numbers or source.statement))
         if dimension and (unit := read_unit(source.unit)):
             wording.magnitudes.append(unit.to_common(max(source.numbers)))
+    _find_owners(list(wordings.values()), type_name)
     return sorted(wordings.values(), key=lambda wording: (-len(wording.projects), wording.key))
+
+
+def _find_owners(wordings: list[Wording], type_name: str) -> None:
+    """主轴功率 and 油泵功率 are two parameters, but 覆盖面积 and 适用面积 are one.
+
+    What tells the cases apart is whether items list several names with that head word.
+    """
+    listed: dict[tuple[str, str | None, str], list[tuple[str, str]]] = defaultdict(list)
+    for wording in wordings:
+        listed[wording.component, wording.dimension, wording.core[-2:]] += wording.items
+    crowded = {head for head, items in listed.items() if len(set(items)) < len(items)}
+    common = {head for head, items in listed.items() if len({document for document, _ in items}) > 3}
+    for wording in wordings:
+        head = wording.component, wording.dimension, wording.core[-2:]
+        if wording.form == "prose":
+            subject = _SUBJECT.match(wording.sources[0].statement.replace(type_name, ""))
+            owner = "".join(name_words(subject[1])) if subject else ""
+        else:
+            owner = wording.core[:-2] if head in crowded else ""
+            wording.sole_of_its_head = head in common and head not in crowded
+        wording.owner = frozenset("" if is_vague(owner) else _EXTREME.sub("", owner))
 
 
 def dimension_of(source: Source) -> str | None:

@@ -119,7 +119,7 @@ def compare(library, references, report):
         ("word2vec + cosine", word2vec_cosine),
     ):
         runs = {}
-        for threshold in (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9):
+        for threshold in (0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9):
             with baseline(similarity, threshold, vectors):
                 runs[threshold] = figures(library, references)
         best = max(runs, key=lambda at: 1 / (1 / runs[at]["merge precision"] + 1 / runs[at]["merge recall"]))

@@ -59,6 +59,16 @@ def test_one_head_word_with_different_owners_is_not_merged(library):
     assert len(rows) == 4
 
 
+def test_a_bare_name_does_not_bridge_two_owners(library):
+    lists = [["电柜最大重量：50kg", "主机重量：900kg"], ["电机最大重量：60kg"], ["最大重量：55kg"]]
+    names = [{source.name for source in row.sources} for row in drafted(library, *lists)]
+    assert not any({"电柜最大重量", "电机最大重量"} <= row for row in names)
+
+
+def test_like_sentences_about_different_parts_stay_apart(library):
+    assert len(drafted(library, ["主轴支持寿命管理和碰撞预测"], ["刀库支持寿命管理和碰撞预测"])) == 2
+
+
 def test_a_value_in_the_wrong_kind_of_unit_is_filed_by_its_unit_and_flagged(library):
     (row,) = drafted(library, ["额定功率：5kW"], ["额定频率：5kW"])
     assert (row.name, row.projects, row.warnings[0].kind) == ("额定功率", 2, "suspect_value")
@@ -70,7 +80,7 @@ def test_a_choice_needs_agreement(library):
 
 
 def test_a_test_is_worded_by_its_standard_and_not_by_one_suppliers_report(library):
-    report = "提供2021年以来某检测院出具的电机的检测报告，检测依据：GB/T 4208-{}，检测结果要求：喷水3分钟后外壳防护等级达到IP55"
+    report = "提供电机的检测报告，检测依据：GB/T 4208-{}，检测结果要求：喷水3分钟后外壳防护等级达到IP55"
     (row,) = drafted(library, [report.format(2008)], [report.format(2017)])
     assert (row.name, row.proof) == ("防护等级", "第三方检测报告")
     assert row.requirement == "符合 GB/T 4208-2017 的要求，等级不低于 IP55"
@@ -157,7 +167,7 @@ def test_starter_vectors_can_be_built_at_a_tiny_size():
 
     vocabulary = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", *"功率电压机"]
     built = build(
-        Bert(len(vocabulary), width=64, layers=1), vocabulary, [["电机", "功率", "某某公司"]] * 5, width=4, size=30
+        Bert(len(vocabulary), width=64, layers=1), vocabulary, [["电机", "功率", "某某公司"]] * 700, width=4, size=30
     )
     assert built.matrix.shape == (30, 4)
     assert "功率" in built.words

@@ -162,6 +162,13 @@ def test_items_are_found_by_head_word_and_alias_and_can_be_ticked(library):
     assert [row.requirement for row in made.rows] == ["槽钢焊接"]
 
 
+def test_a_name_in_brackets_or_a_shared_head_word_is_not_enough(library):
+    usual = {"螺杆空压机": ["排气压力≥0.8MPa", "排气量≥6m³/min", "油气分离器可更换"]}
+    others = {"减震垫（螺杆空压机）": ["橡胶，邵氏硬度60"], "活塞空压机": usual["螺杆空压机"]}
+    tenders(library, usual, usual, usual, others)
+    assert {item.name for item in find_items(library, "螺杆空压机") if not item.used} == set(others)
+
+
 def test_no_match_names_the_nearest_types(library):
     with pytest.raises(FanbenError, match="请先导入"):
         draft(library, "空压机")
