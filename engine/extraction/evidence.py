@@ -32,11 +32,9 @@ def are_goods(lines: list[Line]) -> bool:
     )
 
 
-def are_named_goods(lines: list[Line]) -> bool:
-    """Whether the headings of a list mostly name goods, so that the rest of them do too."""
+def goods_share(lines: list[Line]) -> float:
     headings = [line.text for line in lines if line.children and read_title(line.text)]
-    named = sum(map(heading_names_goods, headings))
-    return named > 1 and 2 * named >= len(headings)
+    return sum(map(heading_names_goods, headings)) / len(headings) if headings else 0
 
 
 def describe_goods(lines: list[Line]) -> bool:

@@ -9,7 +9,7 @@ from engine.extraction.lines import Kind, Line
 from engine.extraction.numbering import Style
 from engine.extraction.place import Place
 from engine.extraction.sentences import is_about_dealings
-from engine.extraction.titles import Scope, Title, bare, is_collective, may_name_goods, names_goods
+from engine.extraction.titles import Scope, Title, bare, is_collective, names_goods
 from engine.extraction.vocabulary import phrases
 
 
@@ -58,9 +58,11 @@ def is_goods(line: Line, title: Title, place: Place, catalogue: Catalogue) -> bo
         return False
     if line.is_name:
         return names_goods(name) or not title.is_topic
-    if name.startswith(("所有", "其他", "其它", "各")) or re.search(".[、和及与]", bare(name)):
+    if name.startswith(("所有", "其他", "其它", "各")):
         return False
     would_be_item = not place.items and not catalogue.subject
+    if not would_be_item and _joins_several(name):
+        return False
     if not names_goods(name):
         return _is_goods_by_position(line, title, place, would_be_item)
     if is_collective(name) and (title.text.endswith("条件") or (would_be_item and are_goods(line.children))):
@@ -68,17 +70,18 @@ def is_goods(line: Line, title: Title, place: Place, catalogue: Catalogue) -> bo
     return not (would_be_item and place.lists_parts) or is_parts_list(title.text) or describe_goods(line.children)
 
 
+def _joins_several(name: str) -> bool:
+    """铁心和绕组 is a topic; 和面机 is goods."""
+    return re.search("..[、和及与]..", bare(name)) is not None
+
+
 def _is_goods_by_position(line: Line, title: Title, place: Place, would_be_item: bool) -> bool:
     """A name that the lexicon does not know is goods among other goods, or where parameters need an owner."""
-    if (
-        title.scope is not Scope.NEUTRAL
-        or title.is_topic
-        or not may_name_goods(title.name)
-        or is_parts_list(title.name)
-    ):
+    if not title.may_be_goods or title.name.endswith(phrases("headings.parts_list")):
         return False
-    owns_parameters = would_be_item and place.reading and describe_goods(line.children) and not are_goods(line.children)
-    return place.among_goods or owns_parameters
+    if would_be_item and place.reading and not are_goods(line.children):
+        return place.goods_share > 0 or describe_goods(line.children)
+    return place.goods_share > 0.5
 
 
 def _is_group(line: Line, name: str) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from engine.extraction.catalogue import Catalogue
 from engine.extraction.clauses import make_clause
-from engine.extraction.evidence import are_dealings, are_named_goods, are_parameters, describe_goods
+from engine.extraction.evidence import are_dealings, are_parameters, describe_goods, goods_share
 from engine.extraction.goods import is_parts_list
 from engine.extraction.headings import is_empty_heading, is_goods, is_heading, is_outside
 from engine.extraction.lines import Kind, Line
@@ -35,7 +35,7 @@ class Walker:
         """Gives the goods that a line such as 设备名称：离心泵 left in force."""
         dealings = self._are_dealings(lines, place)
         alone = bool(lines) and not any(line.children for line in lines[1:])
-        place = replace(place, among_goods=are_named_goods(lines), alone=alone and bool(lines[0].children))
+        place = replace(place, goods_share=goods_share(lines), alone=alone and bool(lines[0].children))
         for line in lines:
             title = read_title(line.text)
             if line.kind is Kind.TABLE:

@@ -114,8 +114,9 @@ def _is_plain_heading(stack: list[Line], line: Line, following: Line) -> bool:
     if line.text.endswith(("：", ":")) or title.is_topic or following.kind is not Kind.TEXT:
         return True
     if following.number:
-        return line.stands_out or names_goods(title.name) or (not stack and following.number.values[-1] == 1)
-    if title.leads_away and len(title.text) <= 6:
+        is_first = following.number.values == (1,) and not (stack and stack[-1].number)
+        return line.stands_out or names_goods(title.name) or is_first or _restarts(stack, following)
+    if title.leads_away and len(title.text) <= 6 and title.text.isalpha():
         return True
     announces = (next_title := read_title(following.text)) is None or next_title.is_topic
     return announces and (line.stands_out or (title.scope is Scope.NEUTRAL and names_goods(title.name)))
@@ -125,11 +126,14 @@ def _heading_depth(stack: list[Line], line: Line, following: Line) -> int:
     """A heading with no number closes the last such heading, and any list that starts again after it."""
     title = read_title(line.text)
     assert title  # It is a heading.
-    if _is_empty_heading_for(stack, line):
+    is_name = title.may_be_goods or names_goods(title.name)
+    ends_list = is_name and not title.is_topic and _restarts(stack, following) and not line.text.endswith(("：", ":"))
+    if _is_empty_heading_for(stack, line) and not ends_list:
         return len(stack)
     if line.text.startswith("附件") and title.scope is Scope.TECHNICAL:
         return 0
-    depth, is_goods = len(stack), heading_names_goods(line.text)
+    depth = len(stack)
+    is_goods = heading_names_goods(line.text) or ends_list
     if following.number:
         again = [i for i, other in enumerate(stack) if other.number and _rank(other.number) == _rank(following.number)]
         if again and (is_goods or not stack[again[-1]].children or again[-1] < depth - 1):
@@ -143,6 +147,12 @@ def _heading_depth(stack: list[Line], line: Line, following: Line) -> int:
     if not is_goods and goods[-1:] == plain[-1:] and not title.leads_away:
         return depth
     return depth - 1 if plain[-1:] == [depth - 1] else depth
+
+
+def _restarts(stack: list[Line], line: Line) -> bool:
+    """Whether the line is number 1 again, in the style of the last list."""
+    last = stack[-1].number if stack else None
+    return last is not None and line.number == Number(last.style, (1,))
 
 
 def _leaves_sections(open_lines: list[Line], following: Line) -> bool:

@@ -15,5 +15,5 @@ class Place:
     in_row: bool = False  # in the table row that named the item
     in_technical_table: bool = False
     lists_parts: bool = False  # under a heading such as 配置清单
-    among_goods: bool = False  # the headings beside this line name goods
+    goods_share: float = 0  # of the headings in this line's list, those that name goods
     alone: bool = False  # the first line of its list, and the only one with lines under it

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from engine.extraction.lines import Kind, Line, Span
-from engine.extraction.numbering import CERTAIN, LIKELY, Lead, Style, read_leads, readings
+from engine.extraction.numbering import CERTAIN, LIKELY, Lead, Number, Style, read_leads, readings
 from engine.extraction.run_on import cuts
 from engine.extraction.sentences import is_bare_value, is_feature, is_named_value, leaves_bracket_open
 from engine.extraction.titles import heading_names_goods, is_contents_title, names_attribute, read_title
@@ -29,12 +29,12 @@ def tidy(lines: list[Line]) -> list[Line]:
         if not (line.numbered_by_cell and lead.number and lead.weight < LIKELY):
             _take_lead(line, lead)
     tidied: list[Line] = []
-    for line in lines:
+    for line, following in zip(lines, [*lines[1:], None], strict=False):
         previous = tidied[-1] if tidied and tidied[-1].kind is line.kind is Kind.TEXT and not line.number else None
         if previous and _is_value_of(previous, line):
             previous.text = previous.text.rstrip("：: ") + "："
             _append(previous, line)
-        elif previous and _is_wrap(previous, line):
+        elif previous and _is_wrap(previous, line) and not _heads_next_list(previous, line, following):
             _append(previous, line)
         else:
             tidied.append(line)
@@ -118,6 +118,13 @@ def _is_wrap(previous: Line, line: Line) -> bool:
         return False
     title = read_title(text)
     return not (title and (title.is_topic or line.stands_out))
+
+
+def _heads_next_list(previous: Line, line: Line, following: Line | None) -> bool:
+    """A short line between the end of a list and a new 1. names what the new list is about."""
+    if not (previous.text and previous.number and following and following.number):
+        return False
+    return following.number == Number(previous.number.style, (1,)) and read_title(line.text) is not None
 
 
 def _append(previous: Line, line: Line) -> None:

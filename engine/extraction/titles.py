@@ -31,6 +31,10 @@ class Title:
         return not self.name or bare(self.text).endswith(phrases("headings.topic_endings"))
 
     @property
+    def may_be_goods(self) -> bool:
+        return self.scope is Scope.NEUTRAL and not self.is_topic and may_name_goods(self.name)
+
+    @property
     def leads_away(self) -> bool:
         return self.scope in (Scope.ASIDE, Scope.PROCEDURAL)
 
@@ -108,7 +112,9 @@ def without_tail(text: str) -> str:
 def _is_noun_phrase(text: str) -> bool:
     if mentions("sentences.verbs", text):
         return False
-    return not text.startswith(phrases("sentences.openings")) or text.startswith(phrases("sentences.not_openings"))
+    if not text.startswith(phrases("sentences.openings")) or text.startswith(phrases("sentences.not_openings")):
+        return True
+    return re.match("可.{1,2}式", text) is not None and names_goods(text)  # 可倾式汤炉
 
 
 def _scope(core: str, name: str) -> Scope:
