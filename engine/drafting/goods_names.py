@@ -78,7 +78,11 @@ class TypeName:
         self._head_word = self._name[-3:] if family else self._name[-2:]
 
     def relation(self, name: str) -> Relation:
-        if not self._name or self._characters.isdisjoint(name if _CHINESE.fullmatch(name) else fold(name)):
+        if (
+            not self._name
+            or self._name.isdigit()
+            or self._characters.isdisjoint(name if _CHINESE.fullmatch(name) else fold(name))
+        ):
             return Relation.UNRELATED
         bare = bare_name(name)
         if self._written == fold(name) or bare == self._name:

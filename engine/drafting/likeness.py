@@ -8,7 +8,7 @@ from engine.drafting.names import content_words, plain
 from engine.drafting.vectors import starter_vectors
 
 _TELLING = re.compile(r"[a-z]{3,}|[\u4e00-\u9fff]{2,}")
-_CHARACTERS_READ = 800
+_CHARACTERS_READ = 500
 _FEWEST_PROJECTS = 3
 _TELLING_WORDS = 25
 _BENEFIT_OF_DOUBT = 0.1

@@ -103,4 +103,4 @@ def _no_match(library: Library, type_name: str) -> str:
         return "请输入设备类型，例如“洗碗机”"
     nearest = nearest_types(library, type_name)
     advice = f"最接近的类型：{'、'.join(nearest)}" if nearest else "请先导入含有技术要求的招标文件"
-    return f"资料库中没有“{type_name}”。{advice}"
+    return f"资料库中没有“{type_name[:40]}”。{advice}"

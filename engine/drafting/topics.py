@@ -1,6 +1,7 @@
 """What a requirement is about, by the topics lexicon."""
 
 import re
+from collections.abc import Sequence
 from functools import cache, lru_cache
 
 from engine.drafting.names import without_brackets
@@ -19,18 +20,24 @@ _INSIDE_A_WORD = re.compile("(?<=[a-z])[a-z]")  # "acl" in "oracle"
 _THICKNESS = re.compile("厚度?$")
 
 
-def expression(alternatives: list[str]) -> re.Pattern[str]:
+def expression(alternatives: Sequence[str]) -> re.Pattern[str]:
     try:
         return re.compile("|".join(alternatives) or "(?!)")
     except re.error as error:
         raise FanbenError(f"词表 topics.toml 中“{'、'.join(alternatives)}”的写法有误：{error}") from error
 
 
+@cache
+def _compiled(fragment: str) -> re.Pattern[str]:
+    """Late, since a draft meets few of the hundreds."""
+    return expression([fragment])
+
+
 class _Topics:
     def __init__(self) -> None:
         data = lexicon("topics")
         # A fragment is tried only on a text that has its first plain character, which spares nine tries in ten.
-        self.by_character: dict[str, list[tuple[int, re.Pattern[str], str]]] = {}
+        self.by_character: dict[str, list[tuple[int, str, str]]] = {}
         fragments = [
             (fragment, name)
             for topics in data["topics"].values()
@@ -39,7 +46,7 @@ class _Topics:
         ]
         for order, (fragment, topic) in enumerate(fragments):
             first = re.match(r"\w(?![?*{])", fragment) if "|" not in fragment else None
-            self.by_character.setdefault(first[0] if first else "", []).append((order, expression([fragment]), topic))
+            self.by_character.setdefault(first[0] if first else "", []).append((order, fragment, topic))
         self.sections = {name: section for section, topics in data["topics"].items() for name in topics}
         self.material = expression(data["materials"])
         self.material_filler = expression(data["material_fillers"])
@@ -59,8 +66,8 @@ def _matches(text: str) -> list[tuple[int, int, int, str]]:
     return [
         (found.end() - found.start(), found.start(), order, topic)
         for character in {"", *text} & index.keys()
-        for order, pattern, topic in index[character]
-        if (found := pattern.search(text)) and not _INSIDE_A_WORD.match(text, found.start())
+        for order, fragment, topic in index[character]
+        if (found := _compiled(fragment).search(text)) and not _INSIDE_A_WORD.match(text, found.start())
     ]
 
 

@@ -1,4 +1,4 @@
-"""Drafting one type of 50, 500 and 5,000 clauses, about half of whose wordings occur only once."""
+"""Drafting one type of 50, 500 and 5,000 clauses. The window is timed in templates_speed."""
 
 import random
 
