@@ -3,7 +3,8 @@
 import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable
+from functools import cache
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
@@ -16,7 +17,7 @@ Span = tuple[int, int]
 KIND_NAMES: dict[Kind, str] = {"same": "相同", "changed": "修改", "moved": "移位", "removed": "删除", "added": "新增"}
 
 _ALIKE, _ALIKE_IN_PLACE, _ALIKE_ELSEWHERE = 0.6, 0.4, 0.75
-_NEIGHBOURS = 4
+_NEIGHBOURS = 3
 _SHINGLE = 4
 _MAX_HOLDERS = 8  # A shingle that more passages hold tells nothing, and would make the search quadratic.
 _MOVED_LENGTH = 8
@@ -42,7 +43,8 @@ def wording(text: str) -> str:
 
 def align(first: list[str], second: list[str]) -> list[Link]:
     """Every passage of both texts once, in the first text's order."""
-    a, b = [wording(text) for text in first], [wording(text) for text in second]
+    wordings = {text: wording(text) for text in {*first, *second}}
+    a, b = [wordings[text] for text in first], [wordings[text] for text in second]
     anchors = _longest_ascending(_unique_in_both(a, b))
     pairs = sorted(anchors + _pair_the_rest(a, b, anchors))
     in_order = _longest_ascending(pairs)
@@ -113,21 +115,21 @@ def _pair_the_rest(a: list[str], b: list[str], anchors: list[tuple[int, int]]) -
         (range(last_i + 1, i), range(last_j + 1, j))
         for (last_i, last_j), (i, j) in pairwise([(-1, -1), *anchors, (len(a), len(b))])
     ]
-    holders = defaultdict(list)
-    for j in (j for _, rights in gaps for j in rights):
-        for shingle in _shingles(b[j]):
-            holders[shingle].append(j)
+    sharing_most = _shingle_search({j: b[j] for _, rights in gaps for j in rights})
     offers = []
     for lefts, rights in gaps:
         needed = _ALIKE_IN_PLACE if len(lefts) == len(rights) <= 2 else _ALIKE
         for i in lefts:
-            expected = (i - lefts.start + rights.start, i - lefts.stop + rights.stop)
-            for j in {*_near(expected, rights), *_sharing_most(a[i], holders)}:
-                likeness = _likeness(a[i], b[j])
-                if likeness >= (needed if j in rights else _ALIKE_ELSEWHERE) or (
-                    j in rights and _same_name(a[i], b[j])
+            from_start, from_end = i - lefts.start + rights.start, i - lefts.stop + rights.stop
+            name = a[i][
+                : a[i].find(":") + 1
+            ]  # 材质:铸铁 and 材质:304不锈钢 are one line, however little else they share.
+            for j in {*_near(from_start, rights), *_near(from_end, rights), *sharing_most(a[i])}:
+                likeness, in_place = _likeness(a[i], b[j]), j in rights
+                if likeness >= _ALIKE_ELSEWHERE or (
+                    in_place and (likeness >= needed or (name and b[j].startswith(name)))
                 ):
-                    offers.append((-likeness - 0.15 * (j in rights), min(abs(j - e) for e in expected), i, j))
+                    offers.append((-likeness - 0.15 * in_place, min(abs(j - from_start), abs(j - from_end)), i, j))
     partners: dict[int, int] = {}
     taken = set()
     for _, _, i, j in sorted(offers):
@@ -137,22 +139,22 @@ def _pair_the_rest(a: list[str], b: list[str], anchors: list[tuple[int, int]]) -
     return list(partners.items())
 
 
-def _same_name(first: str, second: str) -> bool:
-    """材质:铸铁 and 材质:304不锈钢 are one line changed, however little else they share."""
-    name, colon, _ = first.partition(":")
-    return bool(colon) and second.startswith(name + colon)
+def _near(place: int, within: range) -> range:
+    return range(max(within.start, place - _NEIGHBOURS), min(within.stop, place + _NEIGHBOURS + 1))
 
 
-def _shingles(text: str) -> dict[str, None]:
-    return dict.fromkeys(text[start : start + _SHINGLE] for start in range(len(text) - _SHINGLE + 1))
+def _shingle_search(texts: dict[int, str]) -> Callable[[str], list[int]]:
+    """Finds the few of `texts` that share most runs of characters with a text."""
+    holders = defaultdict(list)
+    for place, text in texts.items():
+        for start in range(0, len(text) - _SHINGLE + 1, _SHINGLE):  # The search tries every offset, so these will do.
+            holders[text[start : start + _SHINGLE]].append(place)
+    telling = {shingle: places for shingle, places in holders.items() if len(places) <= _MAX_HOLDERS}
 
+    @cache
+    def search(text: str) -> list[int]:
+        shingles = [text[start : start + _SHINGLE] for start in range(len(text) - _SHINGLE + 1)]
+        votes = [place for places in filter(None, map(telling.get, shingles)) for place in places]
+        return [place for place, _ in Counter(votes).most_common()[:4]] if len(votes) > 4 else votes
 
-def _near(expected: tuple[int, int], within: range) -> Iterator[int]:
-    for place in expected:
-        yield from range(max(within.start, place - _NEIGHBOURS), min(within.stop, place + _NEIGHBOURS + 1))
-
-
-def _sharing_most(text: str, holders: dict[str, list[int]]) -> list[int]:
-    lists = (holders.get(shingle, ()) for shingle in _shingles(text))
-    votes = Counter(j for found in lists if len(found) <= _MAX_HOLDERS for j in found)
-    return [j for j, _ in votes.most_common(4)]
+    return search
