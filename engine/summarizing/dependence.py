@@ -24,12 +24,16 @@ def find_needs(passage: Passage, states_fault: Sequence[bool]) -> list[set[int]]
             if before is not None:
                 if _opens_with(passage, clause, "provisos"):
                     needs[before].add(number)
-                if not opening and not _has_subject(passage, clause, states_fault[number]):
+                is_guess = _has_any(passage, passage.clauses[before], fluency_words("guesses"))
+                if is_guess or (not opening and not _has_subject(passage, clause, states_fault[number])):
                     needs[number].add(before)
             if after is not None and _is_condition(passage, clause):
                 condition = number
-                needs[number].add(after)
-            elif after is not None and not states_fault[number] and _leads_on(passage, clause):
+                for later in numbers[numbers.index(after) :]:
+                    needs[number].add(later)
+                    if _has_any(passage, passage.clauses[later], fluency_words("consequences")):
+                        break
+            elif after is not None and _leads_on(passage, clause, states_fault[number]):
                 needs[number].add(after)
             opening = opening and _opens_with(passage, clause, "preambles")
     return needs
@@ -48,6 +52,10 @@ def has_predicate(passage: Passage, clause: Clause) -> bool:
     )
 
 
+def _has_any(passage: Passage, clause: Clause, words: frozenset[str]) -> bool:
+    return not words.isdisjoint(passage.spellings[clause.first : clause.stop])
+
+
 def _opens_with(passage: Passage, clause: Clause, kind: str) -> bool:
     return not fluency_words(kind).isdisjoint(passage.spellings[clause.first : without_opener(passage, clause) + 1])
 
@@ -56,10 +64,12 @@ def _is_condition(passage: Passage, clause: Clause) -> bool:
     """如果…, or the legal form …的，…"""
     words = passage.spellings[clause.first : clause.stop]
     legal = words[-1] == "的" and not any(word.endswith("是") for word in words)
-    return legal or words[-1] == "的话" or not meaning_words("conditions").isdisjoint(words[:3])
+    return legal or words[-1] == "的话" or not meaning_words("conditions").isdisjoint(words)
 
 
-def _leads_on(passage: Passage, clause: Clause) -> bool:
+def _leads_on(passage: Passage, clause: Clause, states_fault: bool) -> bool:
+    if states_fault:
+        return passage.quote(clause.first, clause.stop).endswith(tuple(fluency_words("time_endings")))
     subordinate = _opens_with(passage, clause, "preambles") or _opens_with(passage, clause, "subordinators")
     return subordinate or sets_the_scene(passage, clause) or not has_predicate(passage, clause)
 

@@ -30,8 +30,14 @@ def is_whole_phrase(passage: Passage, copied: list[int]) -> bool:
     words = passage.words
     first, last = copied[0], copied[-1]
     ahead = "".join(passage.spellings[max(0, first - 2) : first])
-    is_counter = len(words[first].text) == 1 and first > 0 and words[first - 1].tag in ("r", "m")
-    if words[first].tag in ("q", "f", "k") or is_counter or (len(ahead) == 2 and ahead[1] == "、"):
+    in_compound = (
+        first > 0 and passage.is_content[first - 1] and words[first - 1].tag.startswith(("r", "m", "n", "eng"))
+    )
+    if (
+        words[first].tag in ("q", "f", "k")
+        or (in_compound and len(words[first].text) == 1)
+        or (len(ahead) == 2 and ahead[1] == "、")
+    ):
         return False
     if last + 1 == len(words) or not passage.is_content[last + 1]:
         return True
@@ -39,11 +45,11 @@ def is_whole_phrase(passage: Passage, copied: list[int]) -> bool:
     for before, index in pairwise(copied):
         tag = words[index].tag
         after_verb = words[before].tag in ("v", "d") or words[before].text in fluency_words("modals")
-        if after_verb and words[index].text in fluency_words("coverbs"):
+        if words[index].text in fluency_words("coverbs") and (after_verb or len(words[index].text) > 1):
             waits_for_verb = True
         elif tag == "v" and words[before].text != "的" and index != last:
             waits_for_verb = False
-    return not waits_for_verb and words[last].tag not in ("d", "p", "c")
+    return not waits_for_verb and words[last].tag not in ("d", "p", "c") and not words[last].text.endswith("于")
 
 
 def brackets_match(text: str) -> bool:

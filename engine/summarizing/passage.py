@@ -19,13 +19,14 @@ _COMMAS = frozenset("，,")
 _EDGE_MARKS = frozenset("，,、：:.．…-—·~ ")
 OPENING, CLOSING = "（(《“【[‘「", "）)》”】]’」"
 _SHORTEST_SPOKEN = 5  # characters
-_LONGEST_ASIDE = 24  # words; a bracket left open for longer is a typing slip
+_LONGEST_ASIDE = 60  # words; a bracket left open for longer is a typing slip
 _NUMBERING = (
     r"(?<=[ 。；;：:！？，,])(?:[（(]?(?:\d{1,2}|[一二三四五六七八九十a-z])[)）][、.．]?|[①-⑳]"
     r"|(?:\d{1,2}(?:\.\d{1,2})*|[一二三四五六七八九十]{1,2})(?:、|[.．](?!\d))(?!\d+[号#、]))"
     r"|(?m:^\d{1,2}(?:\.\d{1,2})+ +(?=[\u4e00-\u9fff]{3}))"
 )
 _RUN_IN_NUMBER = re.compile(r"(?:^|([^\dA-Za-z第图表缸#.、\-~]))(\d)[、.](?!\1)(?=[\u4e00-\u9fff]{2}[^\d]{2})")
+_RUN_IN_BRACKET = re.compile(r"(?<![式图表第和与及、])[（(](\d)[)）](?=\w{3})")
 # A full stop that is no decimal point: after Chinese, or before a space.
 _FULL_STOP = r"(?<=[\u4e00-\u9fff])\.(?!\d)|(?<=[a-z]{3}|..\d|..[)%])\.(?= +[A-Z]|\s*$)"
 
@@ -106,14 +107,17 @@ def _is_spoken_pause(words: list[Word], first: int, index: int) -> bool:
     if index == first or words[index - 1].end == words[index].start:
         return False
     long_enough = words[index - 1].end - words[first].start >= _SHORTEST_SPOKEN
+    long_enough &= len(words[index].text) > 1 or words[index].tag == "r"  # not a unit after a blank
     return long_enough and is_chinese(words[index - 1].text[-1]) and is_chinese(words[index].text[0])
 
 
 def _lead_in_spans(text: str) -> list[tuple[int, int]]:
     """A number that runs on from the text before it is taken for numbering only if its neighbour is there too."""
     run_in = list(_RUN_IN_NUMBER.finditer(text))
-    numbers = {int(found[2]) for found in run_in}
-    counting = [(each.start(2), each.end()) for each in run_in if {int(each[2]) - 1, int(each[2]) + 1} & numbers]
+    marks = [(int(each[2]), each.start(2), each.end()) for each in run_in]
+    marks += [(int(each[1]), *each.span()) for each in _RUN_IN_BRACKET.finditer(text)]
+    numbers = {number for number, _, _ in marks}
+    counting = [(start, end) for number, start, end in marks if {number - 1, number + 1} & numbers]
     lines = text.split("\n")
     starts = accumulate((len(line) + 1 for line in lines), initial=0)
     leads = [(start, start + lead.end) for start, lead in zip(starts, read_leads(lines), strict=False) if lead.end]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from engine.summarizing.dependence import find_needs, has_predicate, is_pleasantry
+from engine.summarizing.digest import SUMMARY_CHARS
 from engine.summarizing.faithfulness import Joints
 from engine.summarizing.features import FAULT, IN_SUMMARY, IN_TITLE, PICKED
 from engine.summarizing.fluency import brackets_match, fluency_words, without_opener
@@ -14,9 +15,9 @@ from engine.summarizing.problems import is_about_faults
 from engine.summarizing.words import is_chinese
 from engine.text import bigrams
 
-_FAINT = 0.15  # a clause below this share of the best one's chance is not worth its room
+_FAINT = 0.25  # a clause below this share of the best one's chance is left out; less, in a longer summary
 _CORE_WORTH = 0.1
-_REPEATED = 0.8
+_REPEATED = 0.7
 _LENGTH_POWER = 0.8
 _STATES_FAULT = 0.25
 _FRAGMENT = 0.2  # what is left of the chance of a heading, or of a clause that had to be cut
@@ -102,7 +103,7 @@ def pick(units: Sequence[Unit], most_chars: int) -> list[Unit]:
         return gain / max(cost(group), 1) ** _LENGTH_POWER
 
     fitting = {index: unit for index, unit in enumerate(units) if cost(unit.with_needs()) <= room}
-    floor = _FAINT * max((unit.chance for unit in fitting.values()), default=0)
+    floor = _FAINT * min(1, SUMMARY_CHARS / most_chars) * max((unit.chance for unit in fitting.values()), default=0)
     queue = [(-merit(unit), index) for index, unit in fitting.items() if unit.chance > floor]
     heapq.heapify(queue)
     while queue:

@@ -59,8 +59,8 @@ def main_problem(reading: Reading) -> tuple[str, str]:
     _, negated_first, problem = max(found)
     first = -negated_first
     start = passage.clauses[passage.clause_of[first]].first
-    parts = list(_runs(chances[start:first, PART] > _SURE))
-    return problem, passage.quote(start + parts[-1][0], start + parts[-1][1]) if parts else ""
+    parts = [passage.quote(start + a, start + b) for a, b in _runs(chances[start:first, PART] > _SURE)]
+    return problem, next((part for part in reversed(parts) if len(part) > 1), "")
 
 
 def _name_of(phrase: str) -> str:

@@ -8,9 +8,9 @@ import numpy as np
 
 from engine.summarizing.beam import Search, Written
 from engine.summarizing.digest import Options
-from engine.summarizing.faithfulness import Joints, find_joints, is_faithful
+from engine.summarizing.faithfulness import Joints, find_joints, is_faithful, meaning_words
 from engine.summarizing.features import START_SUMMARY
-from engine.summarizing.fluency import stands_alone
+from engine.summarizing.fluency import fluency_words, stands_alone
 from engine.summarizing.model import Reading, SummaryModel
 from engine.summarizing.picking import Unit, find_units, join, pick
 
@@ -76,6 +76,8 @@ def _rewrite(units: list[Unit], model: SummaryModel, reading: Reading, joints: J
         if (
             in_order
             and not unit.needs
+            and meaning_words("doubts").isdisjoint(unit.weights)
+            and fluency_words("fillers").issuperset(passage.spellings[piece.copied[-1] + 1 : unit.stop])
             and len(text) < len(unit.text)
             and max(piece.costs) < (_UNSURE if unit.states_fault else _UNSURE_OF_PROSE)
             and joints.amount[piece.copied].sum() == joints.amount[unit.first : unit.stop].sum()

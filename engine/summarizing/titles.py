@@ -12,7 +12,7 @@ from engine.summarizing.faithfulness import Joints, find_joints, is_faithful
 from engine.summarizing.features import IN_TITLE, START_TITLE
 from engine.summarizing.fluency import is_whole_phrase, repeats_itself, sets_the_scene, stands_alone, without_opener
 from engine.summarizing.model import Reading, SummaryModel
-from engine.summarizing.passage import Clause, Passage
+from engine.summarizing.passage import Passage
 from engine.text import fold
 
 BEAM = 8
@@ -21,9 +21,13 @@ _PHRASES = 4
 _COPIED_SHARE = 0.85  # of a reference title's characters, on average
 _TEMPERATURE = 2.5
 _AGREEMENT = 0.6
-_DOUBT = 0.028
-_PHRASE_DOUBT = 2.0
-_BARE_SPLICE = 1.5  # a jump to another clause, or backwards, with no word to join the two
+_DOUBT = 0.022
+_PHRASE_DOUBT = 1.0
+_BARE_SPLICE = 2.5  # a jump to another clause, or backwards
+_JOINED_SPLICE = 1.5  # the same, with a word such as 的 between
+_LEAST_SURPRISE = 0.4
+_OTHER_SENTENCE = 2.5  # besides, for a bare jump into another sentence: that is how a subject gets another's verb
+_DELETION = 1.3  # skipping words inside a clause
 _CUT = 0.6  # beginning or ending inside a clause
 _TOO_ALIKE = 0.9
 
@@ -94,28 +98,32 @@ class _Worth:
 
 def _doubt(written: Written, passage: Passage) -> float:
     """The writer's surprise at each step, weighed by how easily that kind of step spoils a sentence."""
-    steps = zip((None, *written.pieces), (*written.pieces, None), written.costs, strict=True)
-    return sum(_risk(before, piece, cost, passage) for before, piece, cost in steps)
-
-
-def _risk(before: int | str | None, piece: int | str | None, cost: float, passage: Passage) -> float:
-    def clause(index: int) -> Clause:
-        return passage.clauses[passage.clause_of[index]]
-
-    if isinstance(before, int) and isinstance(piece, int):
-        if piece == before + 1:
-            return 0
-        return cost if before < piece < clause(before).stop else _BARE_SPLICE * (1 + cost)
-    if before is None and isinstance(piece, int):
-        return _CUT * cost * (piece > without_opener(passage, clause(piece)))
-    if piece is None and isinstance(before, int):
-        return _CUT * cost * (before + 1 < clause(before).stop)
-    return cost
+    doubt, last, joined = 0.0, None, False
+    for piece, cost in zip(written.pieces, written.costs, strict=False):
+        if isinstance(piece, str):
+            doubt, joined = doubt + cost, piece not in (" ", "，", "：")
+            continue
+        clause = passage.clauses[passage.clause_of[piece]]
+        if last is None:
+            doubt += _CUT * cost * (piece > without_opener(passage, clause))
+        elif clause.first <= last < piece:
+            doubt += _DELETION * cost * (piece > last + 1)
+        elif piece != last + 1:
+            doubt += (_JOINED_SPLICE if joined else _BARE_SPLICE) * (cost + _LEAST_SURPRISE)
+            doubt += _OTHER_SENTENCE * (
+                not joined and clause.sentence != passage.clauses[passage.clause_of[last]].sentence
+            )
+        last, joined = piece, False
+    assert last is not None
+    ends_clause = written.pieces[-1] == last and last + 1 == passage.clauses[passage.clause_of[last]].stop
+    return doubt + _CUT * written.costs[-1] * (not ends_clause)
 
 
 def _reads_well(written: Written, passage: Passage) -> bool:
     text, copied = written.text(passage), written.copied
-    if len(written.pieces) < 2 or not copied or (repeats_itself(text) and text not in passage.text):
+    if len(written.pieces) < 2 or not copied or {"；", "。"} & set(written.pieces):
+        return False
+    if repeats_itself(text) and text not in passage.text:
         return False
     return stands_alone(written.words(passage)) and is_whole_phrase(passage, copied)
 
