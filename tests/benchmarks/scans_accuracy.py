@@ -35,7 +35,7 @@ def write_scanned(original, pages, target):
 def found_clauses(path, label, score):
     """Whether each labelled clause was found under its item, and the number of pages read by OCR."""
     read = []
-    _, extraction = extract_file(path, progress=lambda *step: read.append(step))
+    _, extraction = extract_file(path, progress=lambda _done, total, _activity: read.append(total))
     rows = [
         {"item": item.name, "components": clause.components, "text": clause.text}
         for item in extraction.items
@@ -47,7 +47,7 @@ def found_clauses(path, label, score):
         )
         for item in label["items"]
         for index, clause in enumerate(item["clauses"])
-    }, len(read)
+    }, max(read, default=0)
 
 
 def main():

@@ -14,7 +14,10 @@ _DECIMAL = re.compile(rf"[{_MARKS}*#＊]?\s*[（(]?(\d{{1,3}}(?:[.．]\d{{1,3}})
 _LABEL = re.compile(r"[\u4e00-\u9fff][\u4e00-\u9fffA-Za-z/ ]{1,11}(?:[（(][^（）()]{1,8}[）)])?[：:]")
 # What a typesetter may keep on one line: all up to a space or an ideograph, or one ideograph with its punctuation.
 _UNBREAKABLE = re.compile(r"[（(“《【\[]*(?:(?:.[，、])?[^\s\u4e00-\u9fff：]+|.)[，。；：、！？）”》】％%,.;:)\]℃]*")
+_WORD_ENDING = re.compile(r"[\u4e00-\u9fff][，。；/]|[（(][!-~℃°²³μ]{1,6}(?<!\d)[）)]$")  # 试/小时, or a unit
 _CLOSES_BRACKET = re.compile(r"[^（(]*[）)]")
+_SECTION = re.compile(rf"[（(]?{_COUNTER}[）)、][\u4e00-\u9fff]{{2,8}}")
+_FIRST_ENTRY = re.compile(r"1[ .]")
 _NOTE = re.compile(r"(?:备?注|说明)\d?[：:]")
 _TWO_IDEOGRAPHS = re.compile("[\u4e00-\u9fff]{2}")
 _SPACE_BY_IDEOGRAPH = re.compile(r"(?<![!-~]) | (?![!-~])")
@@ -79,9 +82,13 @@ def reads_on(text: str, following: str, last_number: str = "") -> bool:
         return True
     if opens_paragraph(following):
         closes = _CLOSES_BRACKET.match(following) and unclosed and text[-1] not in _STOPS
+        if _WORD_ENDING.fullmatch(following):
+            return True
         return following[0].isalnum() and bool(text[-1] in _UNFINISHED[2:] or closes)
     if counts_on(last_number, following):
         return text[-1] in _UNFINISHED[2:]
+    if _SECTION.fullmatch(text) and _FIRST_ENTRY.match(following):
+        return False
     numbered = opens_paragraph(text) or "." in leading_number(text)
     if text[-1] in _STOPS:
         if leading_number(following).count(".") > 1 or (_NOTE.match(following) and not unclosed):
@@ -123,9 +130,13 @@ def continues(lines: list[Line], following: Line, below: Line | None, last_numbe
 
 
 def _breaks_off(lines: list[Line], following: Line) -> bool:
-    """Whether a nearly full line stops in mid-sentence, as under a right indent that the page does not show."""
+    """Whether a line that is not full stops in mid-sentence, as under a right indent that the page does not show."""
     line = lines[-1]
     if line.text.rfind("《") > line.text.rfind("》") and "》" in following.text.partition("《")[0]:
+        return True
+    if line.text[-1] in "（(《" or (
+        len(line.text) > 1 and _WORD_ENDING.match(following.text) and line.text[-1].isalpha()
+    ):
         return True
     if following.text[0] in "≥≤≧≦" and line.text[-1].isalpha() and len(line.text) > 14:
         return True
