@@ -119,8 +119,9 @@ def _note_unread(dataset: Dataset) -> None:
     unread = np.unique(np.vstack([np.empty((0, 2), int), *places]), axis=0)
     unread = unread[unread[:, 0] >= 0]
     if len(unread):
-        listed = "、".join(address(*place) for place in unread[:6]) + f" 等{len(unread):,}个单元格" * (len(unread) > 6)
-        dataset.notes.append(f"{listed} 为空或不是可用的数值，未计入。")
+        listed = "、".join(address(*place) for place in unread[:6])
+        others = f"等{len(unread):,}个单元格" * (len(unread) > 6)
+        dataset.notes.append(f"{listed} {others}为空或不是可用的数值，未计入。")
 
 
 def _add_row_count(dataset: Dataset) -> None:

@@ -99,7 +99,7 @@ class Report:
                 Span(f"{p.text}（与表格核对不符）", "warn") if p.reading.problems else Span(p.text) for p in points
             ]
             blocks += [Prose(spans)] if topic == SCOPE else [Heading(topic), Prose(spans)]
-        blocks += self.charts
+        blocks += [Heading("图表"), *self.charts] if self.charts else []
         blocks += [Prose(f"说明：{note}", note=True) for note in self.dataset.notes]
         return Printable(self.title, blocks, subtitle=f"数据来源：{self.table.sheet.name}")
 

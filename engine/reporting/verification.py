@@ -344,7 +344,9 @@ class _Reader:
 
 
 def _agrees(number: Number, value: float) -> bool:
-    return abs(number.value - value) <= number.precision + 1e-12 * abs(value)
+    # 0.8 rounds to 1, but nobody who reads 1 kW understands 0.8 kW.
+    allowed = min(number.precision, 0.06 * abs(value) + 1e-9) if number.precision == 0.5 else number.precision
+    return abs(number.value - value) <= allowed + 1e-12 * abs(value)
 
 
 def _expect(number: Number, value: float, unit: str) -> None:

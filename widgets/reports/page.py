@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from engine.reporting.roles import Column
 
 SAMPLE = RESOURCES / "samples" / "tables" / "示例-产线质量.csv"
-_KIND = "report"
+_KIND = "report"  # As in engine.reporting.saved, which is too slow to import with the page.
 
 
 class ReportsPage(Page):
