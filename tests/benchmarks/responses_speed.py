@@ -43,6 +43,8 @@ def run(data, scratch):
         if count <= 500:
             seconds, _ = timed(lambda path=path, offers=offers: list(check_files(read_specification(path), offers)))
             yield Timing("check offers", size, "engine", seconds)
+        if count > 500:  # Keeps the whole run short.
+            size, offers = f"{label}: {count:,} requirements by 2 offers", offers[:2]
         with open_window(library) as window:
             page = window.show_page("responses")
             in_window(window, lambda page=page, path=path: page.accept_files([path]))
