@@ -1,8 +1,10 @@
 """Builds a Dataset from a sheet."""
 
+import hashlib
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -35,6 +37,13 @@ class Table:
         self._context = self.body.title or sheet.name
         self.fields = _named_apart(reshape(self.body.fields, self._context, self.body.notes))
         self._inferred = [infer_column(field, self.fields, self._context) for field in self.fields]
+
+    @cached_property
+    def fingerprint(self) -> str:
+        digest = hashlib.sha256(repr((self.sheet.name, self.sheet.merges)).encode())
+        for row in self.sheet.rows:
+            digest.update(repr(row).encode())
+        return digest.hexdigest()
 
     def columns(self, choices: Mapping[str, Column]) -> list[Column]:
         return [choices.get(column.name, column) for column in self._inferred]

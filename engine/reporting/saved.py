@@ -1,4 +1,4 @@
-"""Reports in the library, each with its own copy of its table."""
+"""Reports in the library, with copies of their tables."""
 
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -15,21 +15,17 @@ from engine.reporting.report import Report, write_report
 from engine.reporting.roles import Column, Role
 
 KIND = "report"
-_TABLE_KIND = "report_table"  # Apart, so that an edit does not write a large table again.
+_TABLE_KIND = "report_table"  # Apart and named by content, so that an edit does not write it again.
 _FORMAT = 1
 
 
 def save_report(library: Library, name: str, report: Report) -> None:
-    if name not in dict(list_work(library, KIND)):
-        sheet = report.table.sheet
-        save_work(
-            library,
-            _TABLE_KIND,
-            name,
-            {"format": _FORMAT, "name": sheet.name, "rows": sheet.rows, "merges": sheet.merges},
-        )
+    sheet, key = report.table.sheet, report.table.fingerprint
+    if key not in dict(list_work(library, _TABLE_KIND)):
+        save_work(library, _TABLE_KIND, key, {"name": sheet.name, "rows": sheet.rows, "merges": sheet.merges})
     content = {
         "format": _FORMAT,
+        "table": key,
         "title": report.title,
         "columns": [[each.name, each.role.name, each.direction, each.combine.name] for each in report.choices.values()],
         "points": [[point.topic, point.text, point.is_own] for point in report.points],
@@ -41,7 +37,8 @@ def save_report(library: Library, name: str, report: Report) -> None:
 
 def load_report(library: Library, name: str, model: Path | None = None, progress: Progress = no_progress) -> Report:
     """Its sentences are verified again as it opens."""
-    content, table = load_work(library, KIND, name), load_work(library, _TABLE_KIND, name)
+    content = load_work(library, KIND, name)
+    table = content and load_work(library, _TABLE_KIND, content["table"])
     if content is None or table is None:
         raise FanbenError(f"找不到名为“{name}”的报告")
     if content["format"] > _FORMAT:
@@ -60,4 +57,6 @@ def load_report(library: Library, name: str, model: Path | None = None, progress
 
 def delete_report(library: Library, name: str) -> None:
     delete_work(library, KIND, name)
-    delete_work(library, _TABLE_KIND, name)
+    in_use = {(load_work(library, KIND, other) or {}).get("table") for other, _ in list_work(library, KIND)}
+    for key in dict(list_work(library, _TABLE_KIND)).keys() - in_use:
+        delete_work(library, _TABLE_KIND, key)
