@@ -1,12 +1,15 @@
 """Which clauses of a sentence would mislead, or be fragments, if quoted without the others."""
 
+import re
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import dropwhile, groupby, pairwise
 
 from engine.summarizing.faithfulness import meaning_words
 from engine.summarizing.fluency import fluency_words, sets_the_scene, without_opener
 from engine.summarizing.passage import Clause, Passage
 
+_SHORTEST_LINE = 22  # A shorter line with no closing mark and no value, among full sentences, is a heading.
+_VALUE = re.compile(r"[\d：:]")
 _SUBJECT_TAGS = ("n", "eng", "j", "s", "vn", "l", "r", "t", "b")
 _PREDICATE_TAGS = ("v", "a", "i", "l", "d", "z", "m")
 
@@ -25,6 +28,8 @@ def find_needs(passage: Passage, states_fault: Sequence[bool]) -> list[set[int]]
                 if _opens_with(passage, clause, "provisos"):
                     needs[before].add(number)
                 is_guess = _has_any(passage, passage.clauses[before], fluency_words("guesses"))
+                if _opens_with(passage, clause, "modals") and not states_fault[before]:
+                    needs[before].add(number)
                 if is_guess or (not opening and not _has_subject(passage, clause, states_fault[number])):
                     needs[number].add(before)
             if after is not None and _is_condition(passage, clause):
@@ -36,14 +41,51 @@ def find_needs(passage: Passage, states_fault: Sequence[bool]) -> list[set[int]]
             elif after is not None and _leads_on(passage, clause, states_fault[number]):
                 needs[number].add(after)
             opening = opening and _opens_with(passage, clause, "preambles")
+    for item, heading in ruled_items(passage, ("negations", "doubts", "conditions")).items():
+        needs[item].add(heading)
     return needs
+
+
+def whole_sentences(passage: Passage) -> list[set[int]]:
+    """For each clause, the rest of its sentence, less pleasantries and the preambles that open it."""
+    sentences = []
+    for _, clauses in groupby(enumerate(passage.clauses), lambda pair: pair[1].sentence):
+        numbered = list(clauses)
+        body = dropwhile(lambda pair: _opens_with(passage, pair[1], "preambles"), numbered)
+        sentences += [{number for number, clause in body if not is_pleasantry(passage, clause)}] * len(numbered)
+    return sentences
+
+
+def ruled_items(passage: Passage, kinds: tuple[str, ...]) -> dict[int, int]:
+    """The clauses of a numbered list under a heading such as 严禁以下行为： or 可能原因有：, each with that heading."""
+    ruled, heading = {}, None
+    for number, (before, clause) in enumerate(pairwise(passage.clauses), 1):
+        gap = passage.spellings[before.stop : clause.first]
+        if gap[:1] in (["："], [":"]):
+            heading = number - 1 if any(_has_any(passage, before, meaning_words(kind)) for kind in kinds) else None
+        if before.sentence != clause.sentence and not any(each.isnumeric() for each in "".join(gap)):
+            heading = None
+        if heading is not None:
+            ruled[number] = heading
+    return ruled
+
+
+def is_fragment(passage: Passage, number: int) -> bool:
+    """A heading, or a clause that only introduces a list or a blank."""
+    clause = passage.clauses[number]
+    after = passage.spellings[clause.stop : clause.stop + 1]
+    if after in (["："], [":"]) or not _has_predicate(passage, clause):
+        return True
+    own_line = after in ([], ["\n"]) and (number == 0 or passage.clauses[number - 1].sentence != clause.sentence)
+    text = passage.quote(clause.first, clause.stop)
+    return own_line and len(text) < _SHORTEST_LINE and not _VALUE.search(text) and any(map(passage.text.count, "。；"))
 
 
 def is_pleasantry(passage: Passage, clause: Clause) -> bool:
     return passage.quote(clause.first, clause.stop) in fluency_words("pleasantries")
 
 
-def has_predicate(passage: Passage, clause: Clause) -> bool:
+def _has_predicate(passage: Passage, clause: Clause) -> bool:
     """A verb that follows 的 is a noun; a value after a colon is a predicate."""
     words = passage.words[clause.first : clause.stop]
     return any(
@@ -71,7 +113,7 @@ def _leads_on(passage: Passage, clause: Clause, states_fault: bool) -> bool:
     if states_fault:
         return passage.quote(clause.first, clause.stop).endswith(tuple(fluency_words("time_endings")))
     subordinate = _opens_with(passage, clause, "preambles") or _opens_with(passage, clause, "subordinators")
-    return subordinate or sets_the_scene(passage, clause) or not has_predicate(passage, clause)
+    return subordinate or sets_the_scene(passage, clause) or not _has_predicate(passage, clause)
 
 
 def _has_subject(passage: Passage, clause: Clause, states_fault: bool) -> bool:
@@ -84,4 +126,4 @@ def _has_subject(passage: Passage, clause: Clause, states_fault: bool) -> bool:
     if any(word.text in fluency_words("advice") for word in words[:2]):
         return True
     refers_back = any(word.text in fluency_words("pronouns") for word in words)
-    return words[0].tag.startswith(_SUBJECT_TAGS) and has_predicate(passage, clause) and not refers_back
+    return words[0].tag.startswith(_SUBJECT_TAGS) and _has_predicate(passage, clause) and not refers_back

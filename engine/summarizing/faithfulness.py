@@ -8,6 +8,7 @@ from functools import cache
 import numpy as np
 
 from engine.resources import lexicon
+from engine.summarizing.genre import is_about_faults
 from engine.summarizing.passage import CLOSING, OPENING, Clause, Passage
 from engine.summarizing.words import Word
 from engine.text import any_of
@@ -54,8 +55,12 @@ def _governs(word: Word, kinds: tuple[str, ...]) -> bool:
 
 
 def find_joints(passage: Passage, *, for_title: bool = False) -> Joints:
-    """A title names a topic, so it may name the case that a condition describes."""
-    kinds = ("negations", "doubts") if for_title else ("negations", "doubts", "conditions")
+    """The title of a procedure for faults may name the case that a condition describes."""
+    kinds = (
+        ("negations", "doubts")
+        if for_title and is_about_faults(passage.text)
+        else ("negations", "doubts", "conditions")
+    )
     words, count = passage.words, len(passage.words)
     governor = np.full(count, -1)
     bound = np.zeros(count + 1, bool)  # whether a word is tied to the one before it
@@ -80,6 +85,8 @@ def find_joints(passage: Passage, *, for_title: bool = False) -> Joints:
 
 
 def _tied(before: Word, after: Word) -> bool:
+    if before.text in ("或", "或者", "所") or after.text in ("或", "或者"):
+        return True  # One of two alternatives is not a fact.
     if after.text[0].isdigit() and before.text in meaning_words("before_numbers"):
         return True
     if before.text[0].isdigit() and after.text in meaning_words("after_numbers"):
@@ -112,9 +119,11 @@ def is_faithful(output: str, passage: Passage, joints: Joints) -> bool:
     if any(not set(figure.findall(written)) <= set(figure.findall(source)) for figure in _FIGURES):
         return False
     needs: dict[str, list[str]] = {}
-    for word, governor in zip(passage.words, joints.governor.tolist(), strict=True):
-        if len(word.text) > 1 and word.text in output:
-            needs.setdefault(word.text, []).append(passage.spellings[governor] if governor >= 0 else "")
+    words = passage.spellings
+    for word, following, governor in zip(words, [*words[1:], ""], joints.governor.tolist(), strict=True):
+        for phrase in {word, word + following}:  # A splice can rebuild a denied phrase from innocent words.
+            if len(phrase) > 1 and phrase.isalnum() and phrase in output:
+                needs.setdefault(phrase, []).append(words[governor] if governor >= 0 else "")
     return all(
         any(governor in output[: output.rindex(word)] for governor in governors) or source.count(word) > len(governors)
         for word, governors in needs.items()

@@ -41,6 +41,8 @@ def is_whole_phrase(passage: Passage, copied: list[int]) -> bool:
         return False
     if last + 1 == len(words) or not passage.is_content[last + 1]:
         return True
+    if any(words[index].text in fluency_words("obligations") for index in copied):
+        return False
     waits_for_verb = False
     for before, index in pairwise(copied):
         tag = words[index].tag

@@ -45,7 +45,7 @@ class Passage:
     clauses: list[Clause]  # without field names, numbering and closing punctuation
 
     def quote(self, first: int, stop: int) -> str:
-        return self.text[slice(*self.span(first, stop))]
+        return self.text[slice(*self.span(first, stop))].replace("\r", "").replace("\n", "")
 
     def span(self, first: int, stop: int) -> tuple[int, int]:
         return self.words[first].start, self.words[stop - 1].end

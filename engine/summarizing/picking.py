@@ -4,14 +4,14 @@ import heapq
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from engine.summarizing.dependence import find_needs, has_predicate, is_pleasantry
+from engine.summarizing.dependence import find_needs, is_fragment, is_pleasantry, whole_sentences
 from engine.summarizing.digest import SUMMARY_CHARS
-from engine.summarizing.faithfulness import Joints
+from engine.summarizing.faithfulness import Joints, meaning_words
 from engine.summarizing.features import FAULT, IN_SUMMARY, IN_TITLE, PICKED
 from engine.summarizing.fluency import brackets_match, fluency_words, without_opener
+from engine.summarizing.genre import is_about_faults
 from engine.summarizing.model import Reading
 from engine.summarizing.passage import Passage
-from engine.summarizing.problems import is_about_faults
 from engine.summarizing.words import is_chinese
 from engine.text import bigrams
 
@@ -20,7 +20,8 @@ _CORE_WORTH = 0.1
 _REPEATED = 0.7
 _LENGTH_POWER = 0.8
 _STATES_FAULT = 0.25
-_FRAGMENT = 0.2  # what is left of the chance of a heading, or of a clause that had to be cut
+_QUESTION = 0.4  # checking whether there is a fault is not finding one
+_FRAGMENT = 0.08  # what is left of the chance of a heading, or of a clause that had to be cut
 
 
 @dataclass(eq=False)
@@ -36,7 +37,9 @@ class Unit:
     weights: dict[str, float]  # what each of its words is worth
     continues: str  # its whole text if it goes on with a sentence, to be used after the clause before it
     states_fault: bool
-    needs: list["Unit"] = field(default_factory=list)  # the clauses without which it would mislead
+    introduces: bool  # it ends in a colon
+    needs: list["Unit"] = field(default_factory=list)  # the clauses that come with it
+    least_needs: list["Unit"] = field(default_factory=list)  # those of them without which it would mislead
 
     def with_needs(self) -> set["Unit"]:
         found, waiting = {self}, [self]
@@ -60,13 +63,19 @@ def find_units(window: int, reading: Reading, joints: Joints, core: dict[str, fl
         weights = {passage.spellings[index]: float(salience[index]) for index in range(first, stop)}
         chance = float(reading.chances[clause.first, PICKED]) if text and not is_pleasantry(passage, clause) else 0
         states_fault = is_record and reading.chances[clause.first : clause.stop, FAULT].max() > _STATES_FAULT
-        introduces = passage.spellings[clause.stop : clause.stop + 1] in (["："], [":"])
-        if stop < clause.stop or introduces or not (states_fault or has_predicate(passage, clause)):
+        if stop < clause.stop or (is_fragment(passage, number) and not states_fault):
             chance *= _FRAGMENT
+        elif is_record and not meaning_words("questions").isdisjoint(weights):
+            chance *= _QUESTION
+        introduces = passage.spellings[clause.stop : clause.stop + 1] in (["："], [":"])
         goes_on = number > 0 and passage.clauses[number - 1].sentence == clause.sentence
-        units.append(Unit(window, number, first, stop, text, chance, weights, whole * goes_on, bool(states_fault)))
-    for unit, needs in zip(units, find_needs(passage, [unit.states_fault for unit in units]), strict=True):
-        unit.needs = [units[number] for number in needs]
+        units.append(
+            Unit(window, number, first, stop, text, chance, weights, whole * goes_on, bool(states_fault), introduces)
+        )
+    least = find_needs(passage, [unit.states_fault for unit in units])
+    for unit, needs, sentence in zip(units, least, whole_sentences(passage), strict=True):
+        unit.least_needs = [units[number] for number in needs]
+        unit.needs = unit.least_needs if is_record else [units[number] for number in needs | sentence]
     return units
 
 
@@ -131,12 +140,14 @@ def join(units: Sequence[Unit], most_chars: int) -> str:
         goes_on = before and unit.continues and (before.window, before.number + 1) == (unit.window, unit.number)
         if goes_on and longer_by <= room:
             text, room = unit.continues, room - longer_by
-        parts += ["，" if goes_on else "；"] * bool(before) + [text]
+        if before:
+            parts.append("：" if before.introduces and before in unit.needs else "，" if goes_on else "；")
+        parts.append(text)
     text = "".join(parts)
     text += "。" * (0 < len(text) < most_chars)
     return text if any(map(is_chinese, text)) else _in_latin_marks(text, most_chars)
 
 
 def _in_latin_marks(text: str, most_chars: int) -> str:
-    spaced = text.replace("，", ", ").replace("；", "; ").replace("。", ".")
-    return spaced if len(spaced) <= most_chars else text.translate(str.maketrans("，；。", ",;."))
+    spaced = text.replace("，", ", ").replace("；", "; ").replace("：", ": ").replace("。", ".")
+    return spaced if len(spaced) <= most_chars else text.translate(str.maketrans("，；：。", ",;:."))

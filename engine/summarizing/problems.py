@@ -9,6 +9,7 @@ import numpy as np
 from engine.resources import lexicon
 from engine.summarizing.faithfulness import find_joints, meaning_words
 from engine.summarizing.features import FAULT, IN_TITLE, PART
+from engine.summarizing.genre import is_about_faults
 from engine.summarizing.model import Reading
 from engine.text import any_of
 
@@ -20,11 +21,6 @@ _LONGEST_NAME = 10
 def _kinds(table: str = "problems") -> tuple[re.Pattern[str], dict[str, str]]:
     kind_of = {word: kind for kind, words in lexicon("summaries")[table].items() for word in words}
     return re.compile(any_of(kind_of)), kind_of
-
-
-def is_about_faults(text: str) -> bool:
-    """The reader has learnt to mark faults only in fault records, and sees them in any prose."""
-    return bool(_kinds()[0].search(text)) or any(word in text for word in lexicon("summaries")["record"]["fault_cues"])
 
 
 def main_problem(reading: Reading) -> tuple[str, str]:

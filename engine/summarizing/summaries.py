@@ -44,7 +44,9 @@ def write_summary(
             _rewrite(group, model, readings[group[0].window], joints[group[0].window], options)
     chosen = pick(units, most_chars)
     if not chosen:  # No sentence fits, so a part of one has to do.
-        chosen = pick([replace(unit, needs=[]) for unit in units], most_chars)[:1]
+        for unit in units:
+            unit.needs = unit.least_needs
+        chosen = pick(units, most_chars) or pick([replace(unit, needs=[]) for unit in units], most_chars)[:1]
     quoted = [(unit.window, *readings[unit.window].passage.span(unit.first, unit.stop)) for unit in chosen]
     return Summary(join(chosen, most_chars), quoted)
 
@@ -77,10 +79,9 @@ def _rewrite(units: list[Unit], model: SummaryModel, reading: Reading, joints: J
             in_order
             and not unit.needs
             and meaning_words("doubts").isdisjoint(unit.weights)
-            and fluency_words("fillers").issuperset(passage.spellings[piece.copied[-1] + 1 : unit.stop])
+            and fluency_words("fillers").issuperset(set(unit.weights) - set(words))
             and len(text) < len(unit.text)
             and max(piece.costs) < (_UNSURE if unit.states_fault else _UNSURE_OF_PROSE)
-            and joints.amount[piece.copied].sum() == joints.amount[unit.first : unit.stop].sum()
             and worth >= _KEPT_WORTH * sum(unit.weights.values())
             and stands_alone(words)
             and is_faithful(text, passage, joints)

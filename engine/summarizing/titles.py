@@ -7,10 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.summarizing.beam import Search, Written
+from engine.summarizing.dependence import ruled_items
 from engine.summarizing.digest import Options
 from engine.summarizing.faithfulness import Joints, find_joints, is_faithful
 from engine.summarizing.features import IN_TITLE, START_TITLE
 from engine.summarizing.fluency import is_whole_phrase, repeats_itself, sets_the_scene, stands_alone, without_opener
+from engine.summarizing.genre import is_about_faults, is_contract
 from engine.summarizing.model import Reading, SummaryModel
 from engine.summarizing.passage import Passage
 from engine.text import fold
@@ -29,6 +31,7 @@ _LEAST_SURPRISE = 0.4
 _OTHER_SENTENCE = 2.5  # besides, for a bare jump into another sentence: that is how a subject gets another's verb
 _DELETION = 1.3  # skipping words inside a clause
 _CUT = 0.6  # beginning or ending inside a clause
+_CAUTION = 3  # The writer never saw a contract, nor a spliced title of a fault record, yet is just as sure there.
 _TOO_ALIKE = 0.9
 
 
@@ -48,13 +51,19 @@ def find_candidates(model: SummaryModel, reading: Reading, options: Options) -> 
     passage, most_chars = reading.passage, options.title_chars
     joints = find_joints(passage, for_title=True)
     worth = _Worth(reading)
-    search = Search(model, reading, joints, passage.is_content | np.isin(passage.spellings, ("，", ",")), options)
+    denied = np.isin(passage.clause_of, list(ruled_items(passage, ("negations",))))
+    search = Search(
+        model, reading, joints, (passage.is_content | np.isin(passage.spellings, ("，", ","))) & ~denied, options
+    )
+    in_contract = is_contract(passage.text)
+    cautions = (_CAUTION if in_contract else 1, _CAUTION if in_contract or is_about_faults(passage.text) else 1)
     candidates = [
-        Candidate(written.text(passage), worth.of(written), _doubt(written, passage), sum(written.costs))
+        Candidate(written.text(passage), worth.of(written), _doubt(written, passage, *cautions), sum(written.costs))
         for written in (search.run(START_TITLE, BEAM, most_chars) if options.rewriting else ())
         if _reads_well(written, passage)
     ]
-    phrases = sorted(_phrases(passage, joints, most_chars), key=worth.of, reverse=True)[:_PHRASES]
+    phrases = [each for each in _phrases(passage, joints, most_chars) if not denied[each.copied].any()]
+    phrases = sorted(phrases, key=worth.of, reverse=True)[:_PHRASES]
     candidates += [Candidate(each.text(passage), worth.of(each), _PHRASE_DOUBT, math.inf) for each in phrases]
     return [each for each in candidates if len(each.text) <= most_chars and is_faithful(each.text, passage, joints)]
 
@@ -96,16 +105,16 @@ class _Worth:
         return 2 * hits / (sum(map(len, words)) + self._expected)
 
 
-def _doubt(written: Written, passage: Passage) -> float:
+def _doubt(written: Written, passage: Passage, of_cuts: float, of_splices: float) -> float:
     """The writer's surprise at each step, weighed by how easily that kind of step spoils a sentence."""
-    doubt, last, joined = 0.0, None, False
+    doubt, cuts, last, joined = 0.0, 0.0, None, False
     for piece, cost in zip(written.pieces, written.costs, strict=False):
         if isinstance(piece, str):
             doubt, joined = doubt + cost, piece not in (" ", "，", "：")
             continue
         clause = passage.clauses[passage.clause_of[piece]]
         if last is None:
-            doubt += _CUT * cost * (piece > without_opener(passage, clause))
+            cuts += cost * (piece > without_opener(passage, clause))
         elif clause.first <= last < piece:
             doubt += _DELETION * cost * (piece > last + 1)
         elif piece != last + 1:
@@ -116,7 +125,7 @@ def _doubt(written: Written, passage: Passage) -> float:
         last, joined = piece, False
     assert last is not None
     ends_clause = written.pieces[-1] == last and last + 1 == passage.clauses[passage.clause_of[last]].stop
-    return doubt + _CUT * written.costs[-1] * (not ends_clause)
+    return of_splices * doubt + of_cuts * _CUT * (cuts + written.costs[-1] * (not ends_clause))
 
 
 def _reads_well(written: Written, passage: Passage) -> bool:

@@ -10,6 +10,10 @@ _CODE = re.compile(
     r"(?:°C|[%％‰℃°Ω⁰¹²³⁴-⁹])*"
 )
 _JOINS_EMOJI = re.compile("[\u200d\ufe0f\u20e3\U0001f3fb-\U0001f3ff]")
+# A break inside a sentence, as in text copied from a PDF: a long punctuated line runs on into one that opens no field.
+_WRAP = re.compile(
+    r"(?m)^(?=.*[，。、；]).{24,}[\u4e00-\u9fff](\r?\n)(?![一二三四五六七八九十]+、|.{0,8}[：:])(?=[\u4e00-\u9fff])"
+)
 _COUNTERS = ("m", "q", "mq")
 
 
@@ -22,21 +26,24 @@ class Word:
 
 
 def split_words(text: str) -> list[Word]:
-    """Spaces are left out, but a line break is a word."""
+    """Spaces are left out, but a line break that ends a paragraph is a word."""
     import rjieba  # Loads its dictionary, which only this page needs.
 
     inside = {place for code in _CODE.finditer(text) for place in range(code.start() + 1, code.end())}
     inside |= {joiner.start() for joiner in _JOINS_EMOJI.finditer(text)}
+    wraps = {place for wrap in _WRAP.finditer(text) for place in range(*wrap.span(1))}
     words: list[Word] = []
     end = 0
     for piece, tag in rjieba.tag(text):
         start, end = end, end + len(piece)
         last = words[-1] if words else None
-        if piece.isspace():
+        if last and (start in wraps or start - 1 in wraps):
+            words[-1] = Word(last.text + piece.strip(), last.start, end, last.tag)
+        elif piece.isspace():
             if "\n" in piece and last and last.text != "\n":
                 words.append(Word("\n", start, end, "x"))
         elif last and last.end == start and last.text != "\n" and (start in inside or _belongs(last.text, piece, tag)):
-            words[-1] = Word(text[last.start : end], last.start, end, last.tag if tag == "x" else tag)
+            words[-1] = Word(last.text + piece, last.start, end, last.tag if tag == "x" else tag)
         else:
             words.append(Word(piece, start, end, tag))
     return words

@@ -20,6 +20,11 @@ def test_a_clause_brings_what_it_depends_on(text, needs):
     assert find_needs(read_passage(text), [False, False]) == needs
 
 
+def test_an_item_of_a_forbidden_list_brings_its_heading():
+    passage = read_passage("车间内严禁以下行为：\n1、吸烟；\n2、堆放油料。\n班长负责检查。")
+    assert find_needs(passage, [False] * 4) == [set(), {0}, {0}, set()]
+
+
 def test_a_fault_stands_without_the_rest_of_its_sentence():
     assert find_needs(read_passage("拆下端盖，发现轴承磨损"), [False, True]) == [set(), set()]
 

@@ -34,6 +34,10 @@ def test_a_quantity_or_code_is_one_word(whole):
         ("功率：2.2kW，电压380V", ["功率：2.2kW", "电压380V"]),
         ("电机（三相，四极）过热", ["电机（三相，四极）过热"]),
         ("玻璃升降不管用 空调也不管用", ["玻璃升降不管用", "空调也不管用"]),
+        (
+            "供应商所提交的全部响应文件、图纸以及与采购代理机构和评\r\n标委员会的函电使用中文",
+            ["供应商所提交的全部响应文件、图纸以及与采购代理机构和评标委员会的函电使用中文"],
+        ),
         ("The pump leaked. We replaced it.", ["The pump leaked", "We replaced it"]),
     ],
 )
@@ -45,7 +49,7 @@ def test_clauses_leave_out_field_names_and_numbering(text, expected):
 def test_words_are_the_text_without_its_spaces(text):
     words = split_words(text)
     assert "".join("".join(word.text for word in words).split()) == "".join(text.split())
-    assert all(word.text in ("\n", text[word.start : word.end]) for word in words)
+    assert all(word.text in ("\n", "".join(text[word.start : word.end].split())) for word in words)
 
 
 @given(TEXTS)

@@ -1,0 +1,32 @@
+"""What kind of text this is. The model has learnt fault records, and has never seen a contract."""
+
+import re
+from functools import cache
+
+from engine.resources import lexicon
+from engine.text import any_of
+
+_CHARS_A_CUE = 150
+_ENOUGH_CUES = 3
+
+
+def is_about_faults(text: str) -> bool:
+    """The reader sees faults in any prose, so its marks count only where this holds."""
+    faults, contract = _counts(text)
+    return faults > contract and faults >= min(len(text) / _CHARS_A_CUE, _ENOUGH_CUES)
+
+
+def is_contract(text: str) -> bool:
+    faults, contract = _counts(text)
+    return contract >= max(faults, 2)
+
+
+def _counts(text: str) -> list[int]:
+    return [len(cues.findall(text)) for cues in _cues()]
+
+
+@cache
+def _cues() -> list[re.Pattern[str]]:
+    words = lexicon("summaries")
+    listed = [word for kind in words["problems"].values() for word in kind]
+    return [re.compile(any_of(each)) for each in (listed + words["genre"]["faults"], words["genre"]["contract"])]
