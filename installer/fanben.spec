@@ -18,7 +18,7 @@ datas = [
     (str(path), str(path.parent.relative_to(ROOT)))
     for folder in ("resources", "onnx_models")
     for path in (ROOT / folder).rglob("*")
-    if is_shipped(path) and path.suffix != ".py"
+    if is_shipped(path) and path.suffix not in (".py", ".pt")  # .pt is for fine-tuning
 ]
 # Pages and commands are imported by name, which the analysis cannot see.
 modules = [
