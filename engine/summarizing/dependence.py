@@ -9,6 +9,7 @@ from engine.summarizing.fluency import fluency_words, sets_the_scene, without_op
 from engine.summarizing.passage import Clause, Passage
 
 _SHORTEST_LINE = 22  # A shorter line with no closing mark and no value, among full sentences, is a heading.
+_NUMBER = re.compile(r"[\da-z①-⑳一二三四五六七八九十]")
 _VALUE = re.compile(r"[\d：:]")
 _SUBJECT_TAGS = ("n", "eng", "j", "s", "vn", "l", "r", "t", "b")
 _PREDICATE_TAGS = ("v", "a", "i", "l", "d", "z", "m")
@@ -62,8 +63,11 @@ def ruled_items(passage: Passage, kinds: tuple[str, ...]) -> dict[int, int]:
     for number, (before, clause) in enumerate(pairwise(passage.clauses), 1):
         gap = passage.spellings[before.stop : clause.first]
         if gap[:1] in (["："], [":"]):
-            heading = number - 1 if any(_has_any(passage, before, meaning_words(kind)) for kind in kinds) else None
-        if before.sentence != clause.sentence and not any(each.isnumeric() for each in "".join(gap)):
+            sentence = [each for each in passage.clauses[:number] if each.sentence == before.sentence]
+            rules = any(_has_any(passage, each, meaning_words(kind)) for each in sentence for kind in kinds)
+            rules |= "conditions" in kinds and any(_is_condition(passage, each) for each in sentence)
+            heading = number - 1 if rules else None
+        if before.sentence != clause.sentence and not _NUMBER.search("".join(gap)):
             heading = None
         if heading is not None:
             ruled[number] = heading

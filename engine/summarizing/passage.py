@@ -22,6 +22,7 @@ _SHORTEST_SPOKEN = 5  # characters
 _LONGEST_ASIDE = 60  # words; a bracket left open for longer is a typing slip
 _NUMBERING = (
     r"(?<=[ 。；;：:！？，,])(?:[（(]?(?:\d{1,2}|[一二三四五六七八九十a-z])[)）][、.．]?|[①-⑳]"
+    r"|[a-h][.:、](?=[\u4e00-\u9fff])"
     r"|(?:\d{1,2}(?:\.\d{1,2})*|[一二三四五六七八九十]{1,2})(?:、|[.．](?!\d))(?!\d+[号#、]))"
     r"|(?m:^\d{1,2}(?:\.\d{1,2})+ +(?=[\u4e00-\u9fff]{3}))"
 )

@@ -19,7 +19,7 @@ _FAINT = 0.25  # a clause below this share of the best one's chance is left out;
 _CORE_WORTH = 0.1
 _REPEATED = 0.7
 _LENGTH_POWER = 0.8
-_STATES_FAULT = 0.25
+_STATES_FAULT = 0.4
 _QUESTION = 0.4  # checking whether there is a fault is not finding one
 _FRAGMENT = 0.08  # what is left of the chance of a heading, or of a clause that had to be cut
 
@@ -37,7 +37,7 @@ class Unit:
     weights: dict[str, float]  # what each of its words is worth
     continues: str  # its whole text if it goes on with a sentence, to be used after the clause before it
     states_fault: bool
-    introduces: bool  # it ends in a colon
+    closing: str  # the mark that follows it in the source; empty for a space
     needs: list["Unit"] = field(default_factory=list)  # the clauses that come with it
     least_needs: list["Unit"] = field(default_factory=list)  # those of them without which it would mislead
 
@@ -67,10 +67,11 @@ def find_units(window: int, reading: Reading, joints: Joints, core: dict[str, fl
             chance *= _FRAGMENT
         elif is_record and not meaning_words("questions").isdisjoint(weights):
             chance *= _QUESTION
-        introduces = passage.spellings[clause.stop : clause.stop + 1] in (["："], [":"])
+        following = passage.spellings[clause.stop] if clause.stop < len(passage.words) else ""
+        closing = "" if following.isalnum() else following
         goes_on = number > 0 and passage.clauses[number - 1].sentence == clause.sentence
         units.append(
-            Unit(window, number, first, stop, text, chance, weights, whole * goes_on, bool(states_fault), introduces)
+            Unit(window, number, first, stop, text, chance, weights, whole * goes_on, bool(states_fault), closing)
         )
     least = find_needs(passage, [unit.states_fault for unit in units])
     for unit, needs, sentence in zip(units, least, whole_sentences(passage), strict=True):
@@ -140,8 +141,10 @@ def join(units: Sequence[Unit], most_chars: int) -> str:
         goes_on = before and unit.continues and (before.window, before.number + 1) == (unit.window, unit.number)
         if goes_on and longer_by <= room:
             text, room = unit.continues, room - longer_by
-        if before:
-            parts.append("：" if before.introduces and before in unit.needs else "，" if goes_on else "；")
+        if before and goes_on:
+            parts.append("，" if before.closing else " ")
+        elif before:
+            parts.append("：" if before.closing in ("：", ":") and before in unit.needs else "；")
         parts.append(text)
     text = "".join(parts)
     text += "。" * (0 < len(text) < most_chars)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.summarizing.beam import Search, Written
-from engine.summarizing.dependence import ruled_items
+from engine.summarizing.dependence import find_needs, ruled_items
 from engine.summarizing.digest import Options
 from engine.summarizing.faithfulness import Joints, find_joints, is_faithful
 from engine.summarizing.features import IN_TITLE, START_TITLE
@@ -57,12 +57,17 @@ def find_candidates(model: SummaryModel, reading: Reading, options: Options) -> 
     )
     in_contract = is_contract(passage.text)
     cautions = (_CAUTION if in_contract else 1, _CAUTION if in_contract or is_about_faults(passage.text) else 1)
-    candidates = [
-        Candidate(written.text(passage), worth.of(written), _doubt(written, passage, *cautions), sum(written.costs))
-        for written in (search.run(START_TITLE, BEAM, most_chars) if options.rewriting else ())
-        if _reads_well(written, passage)
-    ]
+    beams = search.run(START_TITLE, BEAM, most_chars) if options.rewriting else []
+    outputs = [each for each in beams if _reads_well(each, passage)]
     phrases = [each for each in _phrases(passage, joints, most_chars) if not denied[each.copied].any()]
+    if in_contract:
+        needs = find_needs(passage, [False] * len(passage.clauses))
+        kept = [[each for each in group if _keeps_terms(each, passage, needs)] for group in (outputs, phrases)]
+        outputs, phrases = kept if any(kept) else (outputs, phrases)
+    candidates = [
+        Candidate(each.text(passage), worth.of(each), _doubt(each, passage, *cautions), sum(each.costs))
+        for each in outputs
+    ]
     phrases = sorted(phrases, key=worth.of, reverse=True)[:_PHRASES]
     candidates += [Candidate(each.text(passage), worth.of(each), _PHRASE_DOUBT, math.inf) for each in phrases]
     return [each for each in candidates if len(each.text) <= most_chars and is_faithful(each.text, passage, joints)]
@@ -135,6 +140,19 @@ def _reads_well(written: Written, passage: Passage) -> bool:
     if repeats_itself(text) and text not in passage.text:
         return False
     return stands_alone(written.words(passage)) and is_whole_phrase(passage, copied)
+
+
+def _keeps_terms(written: Written, passage: Passage, needs: list[set[int]]) -> bool:
+    """A title from a contract is one stretch of it: a mere name, or whole clauses with its conditions."""
+    first, last = written.copied[0], written.copied[-1]
+    if written.pieces != tuple(range(first, last + 1)):
+        return False
+    clauses = set(passage.clause_of[first : last + 1].tolist())
+    opening, closing = passage.clauses[min(clauses)], passage.clauses[max(clauses)]
+    if first <= without_opener(passage, opening) and last + 1 == closing.stop:
+        return all(needs[clause] <= clauses for clause in clauses)
+    is_name = all(word.tag.startswith(("n", "vn", "eng", "uj", "b")) for word in passage.words[first : last + 1])
+    return is_name and (last + 1 == closing.stop or not passage.words[last + 1].tag.startswith(("n", "vn")))
 
 
 def _phrases(passage: Passage, joints: Joints, most_chars: int) -> list[Written]:
