@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import dropwhile, groupby, pairwise
 
 from engine.summarizing.faithfulness import meaning_words
-from engine.summarizing.fluency import fluency_words, sets_the_scene, without_opener
+from engine.summarizing.fluency import brackets_match, fluency_words, sets_the_scene, without_opener
 from engine.summarizing.passage import Clause, Passage
 
 _SHORTEST_LINE = 22  # A shorter line with no closing mark and no value, among full sentences, is a heading.
@@ -78,10 +78,10 @@ def is_fragment(passage: Passage, number: int) -> bool:
     """A heading, or a clause that only introduces a list or a blank."""
     clause = passage.clauses[number]
     after = passage.spellings[clause.stop : clause.stop + 1]
-    if after in (["："], [":"]) or not _has_predicate(passage, clause):
+    text = passage.quote(clause.first, clause.stop)
+    if after in (["："], [":"]) or not _has_predicate(passage, clause) or not brackets_match(text):
         return True
     own_line = after in ([], ["\n"]) and (number == 0 or passage.clauses[number - 1].sentence != clause.sentence)
-    text = passage.quote(clause.first, clause.stop)
     return own_line and len(text) < _SHORTEST_LINE and not _VALUE.search(text) and any(map(passage.text.count, "。；"))
 
 
@@ -115,7 +115,8 @@ def _is_condition(passage: Passage, clause: Clause) -> bool:
 
 def _leads_on(passage: Passage, clause: Clause, states_fault: bool) -> bool:
     if states_fault:
-        return passage.quote(clause.first, clause.stop).endswith(tuple(fluency_words("time_endings")))
+        names_a_time = passage.quote(clause.first, clause.stop).endswith(tuple(fluency_words("time_endings")))
+        return names_a_time or _has_any(passage, clause, fluency_words("paired"))
     subordinate = _opens_with(passage, clause, "preambles") or _opens_with(passage, clause, "subordinators")
     return subordinate or sets_the_scene(passage, clause) or not _has_predicate(passage, clause)
 

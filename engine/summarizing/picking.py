@@ -20,7 +20,7 @@ _CORE_WORTH = 0.1
 _REPEATED = 0.7
 _LENGTH_POWER = 0.8
 _STATES_FAULT = 0.4
-_QUESTION = 0.4  # checking whether there is a fault is not finding one
+_QUESTION = 0.25  # checking whether there is a fault is not finding one
 _FRAGMENT = 0.08  # what is left of the chance of a heading, or of a clause that had to be cut
 
 

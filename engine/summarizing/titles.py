@@ -9,7 +9,7 @@ import numpy as np
 from engine.summarizing.beam import Search, Written
 from engine.summarizing.dependence import find_needs, ruled_items
 from engine.summarizing.digest import Options
-from engine.summarizing.faithfulness import Joints, find_joints, is_faithful
+from engine.summarizing.faithfulness import Joints, find_joints, is_faithful, meaning_words
 from engine.summarizing.features import IN_TITLE, START_TITLE
 from engine.summarizing.fluency import is_whole_phrase, repeats_itself, sets_the_scene, stands_alone, without_opener
 from engine.summarizing.genre import is_about_faults, is_contract
@@ -138,6 +138,8 @@ def _reads_well(written: Written, passage: Passage) -> bool:
     if len(written.pieces) < 2 or not copied or {"；", "。"} & set(written.pieces):
         return False
     if repeats_itself(text) and text not in passage.text:
+        return False
+    if is_about_faults(passage.text) and not meaning_words("questions").isdisjoint(written.words(passage)):
         return False
     return stands_alone(written.words(passage)) and is_whole_phrase(passage, copied)
 
