@@ -77,7 +77,7 @@ def _converter() -> str:
     converter = find_converter()
     if converter is None:
         raise FanbenError("没有找到 Word、WPS 或 LibreOffice。这三种格式请先另存为 DOCX")
-    return str(converter)
+    return f"{converter.name}：{converter.program}"
 
 
 def _gpu() -> str:

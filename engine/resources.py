@@ -3,6 +3,7 @@
 import os
 import tomllib
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,15 @@ def user_folder() -> Path:
     from platformdirs import user_data_path
 
     return Path(os.environ.get("FANBEN_HOME") or user_data_path("fanben", appauthor=False))
+
+
+def package_file(package: str, pattern: str) -> Path:
+    """A data file of a library that is not imported. A frozen build holds the file without the library's code."""
+    found = find_spec(package)
+    for folder in (found and found.submodule_search_locations) or []:
+        for path in sorted(Path(folder).glob(pattern)):
+            return path
+    raise FanbenError(f"缺少文件 {package}/{pattern}，请重新安装本程序")
 
 
 @cache

@@ -30,7 +30,7 @@ modules = [
 tablers_datas, binaries, tablers_modules = collect_all("tablers")
 datas += tablers_datas + copy_metadata("pint")
 datas += collect_data_files("rapidocr", includes=["models/*_det_*.onnx", "models/*_rec_*.onnx"])
-datas += collect_data_files("jieba", excludes=["lac_small", "**/*.p"])  # The pickles are for Jython.
+datas += collect_data_files("jieba", includes=["analyse/idf.txt"])
 datas += collect_data_files("docx", include_py_files=True)  # It opens templates by way of parts/../templates.
 if CUDA:
     binaries += collect_dynamic_libs("nvidia", search_patterns=["*.dll", "*.so", "*.so.*"])
@@ -42,14 +42,14 @@ analysis = Analysis(
     datas=datas,
     hiddenimports=modules + tablers_modules,
     excludes=[
-        *("torch", "onnx", "sympy", "huggingface_hub", "safetensors", "onnx_models", "paddle", "jieba.lac_small"),
+        *("torch", "onnx", "sympy", "huggingface_hub", "safetensors", "onnx_models"),
         *("pytest", "hypothesis", "mypy", "pdfplumber", "pdfminer", "cryptography", "tkinter", "pandas", "matplotlib"),
         *("pip", "setuptools", "pkg_resources", "rich", "pygments", "jinja2", "fsspec", "PySide6.QtNetwork"),
         *("PIL.AvifImagePlugin", "PIL._avif", "lxml.objectify", "rapidocr", "requests", "yaml"),
     ],
 )
 
-UNUSED = ["providers_tensorrt", "lac_small", "test_data", "Qt6Quick", "Qt6Qml", "irtualKeyboard", "virtualkeyboard"]
+UNUSED = ["providers_tensorrt", "test_data", "Qt6Quick", "Qt6Qml", "irtualKeyboard", "virtualkeyboard"]
 UNUSED += ["libqvnc", "eglfs", "EglF", "libqgtk3", "libqpdf", "opencv_videoio_ffmpeg"]
 if not CUDA:
     UNUSED += ["providers_cuda", "libcublas", "libcudnn", "libcufft", "libcurand", "libcudart", "libnvrtc"]

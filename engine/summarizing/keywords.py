@@ -4,9 +4,8 @@ import math
 from collections import Counter
 from collections.abc import Iterable
 from functools import cache
-from importlib.util import find_spec
-from pathlib import Path
 
+from engine.resources import package_file
 from engine.summarizing.words import Word
 
 CORE_WORDS = 10
@@ -36,7 +35,5 @@ def _is_content(word: Word) -> bool:
 @cache
 def _idf() -> dict[str, float]:
     # Importing jieba.analyse would take seconds to load a tagger that is not needed.
-    package = find_spec("jieba")
-    assert package and package.origin
-    fields = (Path(package.origin).parent / "analyse" / "idf.txt").read_text("utf-8").split()
+    fields = package_file("jieba", "analyse/idf.txt").read_text("utf-8").split()
     return dict(zip(fields[::2], map(float, fields[1::2]), strict=True))

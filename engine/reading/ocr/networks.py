@@ -5,15 +5,13 @@ download a model that it missed, and it knows nothing of table borders.
 """
 
 from functools import cache
-from importlib.util import find_spec
-from pathlib import Path
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from engine.errors import FanbenError
 from engine.inference.session import Model
+from engine.resources import package_file
 
 _DETECTION_SIDE = 1120  # pixels; print on A4 is found as well as at twice this
 _STRIP_HEIGHT = 48
@@ -33,12 +31,7 @@ class Reading(NamedTuple):
 
 @cache
 def _model(role: str) -> Model:
-    package = find_spec("rapidocr")
-    folders = package.submodule_search_locations if package else None
-    files = [file for folder in folders or [] for file in sorted(Path(folder, "models").glob(f"*_{role}_*.onnx"))]
-    if not files:
-        raise FanbenError("缺少文字识别（OCR）模型，请重新安装本程序。")
-    return Model(files[0])
+    return Model(package_file("rapidocr", f"models/*_{role}_*.onnx"))
 
 
 @cache
