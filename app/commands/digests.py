@@ -6,8 +6,9 @@ from pathlib import Path
 
 from app.commands import Row, positive_integer, save_output
 from engine.errors import FanbenError
+from engine.library.digest import Digest
 from engine.progress import Progress
-from engine.summarizing.digest import Digest, Options
+from engine.summarizing.options import Options
 
 
 def add_shared_arguments(parser: ArgumentParser, default_chars: int) -> None:

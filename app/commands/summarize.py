@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from app.commands import Row
 from app.commands.digests import add_shared_arguments, run_digests
+from engine.library.digest import Digest
 from engine.progress import Progress
-from engine.summarizing.digest import SUMMARY_CHARS, Digest, Options
+from engine.summarizing.options import SUMMARY_CHARS, Options
 
 COLUMNS = {"row": "行", "summary": "摘要"}
 

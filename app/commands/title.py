@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from app.commands import Row
 from app.commands.digests import add_shared_arguments, run_digests
 from engine.progress import Progress
-from engine.summarizing.digest import TITLE_CHARS, Options
+from engine.summarizing.options import TITLE_CHARS, Options
 
 COLUMNS = {"row": "行", "title": "标题"}
 

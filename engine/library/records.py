@@ -8,8 +8,8 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 from engine.library.database import Library, now
+from engine.library.digest import Digest
 from engine.library.search import match_expression, search_tokens
-from engine.summarizing.digest import Digest
 
 Field = Literal["title", "summary", "problem"]
 FIELDS: tuple[Field, ...] = ("title", "summary", "problem")

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.resources import lexicon
-from engine.summarizing.digest import Options
 from engine.summarizing.faithfulness import Joints
 from engine.summarizing.features import END, FIRST_FREE_WORD, OTHER, Trail
 from engine.summarizing.model import Reading, SummaryModel
+from engine.summarizing.options import Options
 from engine.summarizing.passage import Passage
 from engine.summarizing.words import is_chinese
 
@@ -99,7 +99,8 @@ class Search:
             ranks = np.where(legal, totals[:, None] + costs, np.inf)
             preference = chances.copy()
             preference[np.arange(len(beams)), last + 1] += 1
-            parents, choices = [], []
+            parents: list[int] = []
+            choices: list[int] = []
             for parent, choice in self._best_choices(ranks, preference, 2 * width):
                 total = ranks[parent, choice]
                 if len(parents) == width or total > min(ranks.min(), best_finished) + _HOPELESS:

@@ -3,7 +3,7 @@
 from itertools import accumulate
 
 from engine.export.printable import Block, Grid, Heading, Printable, Prose, Text
-from engine.summarizing.digest import Digest
+from engine.library.digest import Digest
 from engine.summarizing.documents import GOODS, STARRED, Entry, Source
 
 _CARD_LINES = {GOODS: 3, STARRED: 18}  # what fits on one printed page

@@ -5,14 +5,16 @@ from dataclasses import dataclass, field
 from datetime import date
 from itertools import accumulate
 from pathlib import Path
+from typing import Any
 
 from engine.errors import FanbenError
 from engine.extraction.model import Clause, Extraction, Fact, Item
 from engine.library.clauses import clauses_of_document, items
 from engine.library.database import Library
+from engine.library.digest import Digest
 from engine.library.documents import Passage, StoredDocument, passages
 from engine.progress import Progress, no_progress
-from engine.summarizing.digest import Digest, Options
+from engine.summarizing.options import Options
 from engine.text import fold
 
 GOODS, STARRED = "货物", "★条款"
@@ -51,7 +53,8 @@ def source_from_library(library: Library, document: StoredDocument) -> Source:
     }
     for stored in clauses_of_document(library, document.id):
         goods[stored.item_id].clauses.append(stored.clause)
-    extraction = Extraction(list(goods.values()), date_source=document.date_source, **document.facts)
+    facts: dict[str, Any] = document.facts
+    extraction = Extraction(list(goods.values()), date_source=document.date_source, **facts)
     if document.date_source == "user" and document.date:
         extraction.date = Fact(document.date)
     return _source(document.name, passages(library, document.id), extraction)

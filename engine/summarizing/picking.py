@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from engine.summarizing.dependence import find_needs, is_fragment, is_pleasantry, whole_sentences
-from engine.summarizing.digest import SUMMARY_CHARS
 from engine.summarizing.faithfulness import Joints, meaning_words
 from engine.summarizing.features import FAULT, IN_SUMMARY, IN_TITLE, PICKED
 from engine.summarizing.fluency import brackets_match, fluency_words, without_opener
 from engine.summarizing.genre import is_about_faults
 from engine.summarizing.model import Reading
+from engine.summarizing.options import SUMMARY_CHARS
 from engine.summarizing.passage import Passage
 from engine.summarizing.words import is_chinese
 from engine.text import bigrams

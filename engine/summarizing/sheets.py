@@ -12,7 +12,7 @@ from engine.export.printable import Block, Chart, Grid, Heading, Printable, Pros
 from engine.library.database import Library
 from engine.library.records import FIELDS, Record, records_of, save_digests
 from engine.progress import Progress
-from engine.summarizing.digest import Options
+from engine.summarizing.options import Options
 
 if TYPE_CHECKING:
     from engine.reading.sheet_table import SheetTable

@@ -7,11 +7,11 @@ from itertools import groupby
 import numpy as np
 
 from engine.summarizing.beam import Search, Written
-from engine.summarizing.digest import Options
 from engine.summarizing.faithfulness import Joints, find_joints, is_faithful, meaning_words
 from engine.summarizing.features import START_SUMMARY
 from engine.summarizing.fluency import fluency_words, stands_alone
 from engine.summarizing.model import Reading, SummaryModel
+from engine.summarizing.options import Options
 from engine.summarizing.picking import Unit, find_units, join, pick
 
 _BEAM = 2

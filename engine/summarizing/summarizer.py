@@ -14,11 +14,12 @@ from typing import TypeVar
 
 from engine.errors import FanbenError
 from engine.inference.session import batch_size
+from engine.library.digest import Digest
 from engine.progress import Progress, no_progress
-from engine.summarizing.digest import Digest, Options
 from engine.summarizing.features import IN_SUMMARY, PICKED
 from engine.summarizing.keywords import core_words
 from engine.summarizing.model import SHIPPED_MODEL, Reading, SummaryModel
+from engine.summarizing.options import Options
 from engine.summarizing.passage import read_passage
 from engine.summarizing.problems import main_problem
 from engine.summarizing.summaries import write_summary
@@ -36,7 +37,8 @@ _BREAKS = (
     re.compile(r"[\s\S]*[^ -~]"),
 )
 
-Given, Made = TypeVar("Given"), TypeVar("Made")
+Given = TypeVar("Given")
+Made = TypeVar("Made")
 
 
 @dataclass

@@ -8,12 +8,12 @@ import numpy as np
 
 from engine.summarizing.beam import Search, Written
 from engine.summarizing.dependence import find_needs, ruled_items
-from engine.summarizing.digest import Options
 from engine.summarizing.faithfulness import Joints, find_joints, is_faithful, meaning_words
 from engine.summarizing.features import IN_TITLE, START_TITLE
 from engine.summarizing.fluency import is_whole_phrase, repeats_itself, sets_the_scene, stands_alone, without_opener
 from engine.summarizing.genre import is_about_faults, is_contract
 from engine.summarizing.model import Reading, SummaryModel
+from engine.summarizing.options import Options
 from engine.summarizing.passage import Passage
 from engine.text import fold
 

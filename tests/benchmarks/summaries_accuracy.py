@@ -11,9 +11,9 @@ from statistics import mean
 
 import numpy as np
 
-from engine.summarizing.digest import SUMMARY_CHARS, Options
 from engine.summarizing.keywords import tf_idf
 from engine.summarizing.model import SummaryModel
+from engine.summarizing.options import SUMMARY_CHARS, Options
 from engine.summarizing.passage import read_passage
 from engine.summarizing.summarizer import Summarizer
 from onnx_models.training.common import read_jsonl

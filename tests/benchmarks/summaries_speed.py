@@ -2,8 +2,8 @@
 
 import psutil
 
-from engine.summarizing.digest import Options
 from engine.summarizing.model import SHIPPED_MODEL, SummaryModel
+from engine.summarizing.options import Options
 from engine.summarizing.summarizer import Summarizer
 from onnx_models.training.common import read_jsonl
 from tests.benchmarks.harness import Timing, command, in_window, open_window, timed

@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QComboBox, QSpinBox, QTabWidget
 
 from engine.library.documents import StoredDocument, all_documents
-from engine.summarizing.digest import SUMMARY_CHARS, Options
+from engine.summarizing.options import SUMMARY_CHARS, Options
 from widgets.common.controls import FormDialog, label, menu_button, pick_files
 from widgets.common.output import OutputButtons
 from widgets.common.page import Page
@@ -21,7 +21,8 @@ class SummariesPage(Page):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, "摘要与标题", "只用原文中的话，出处一一标出")
-        self.length = QSpinBox(minimum=20, maximum=1000, singleStep=20, suffix=" 字", keyboardTracking=False)
+        self.length = QSpinBox(minimum=20, maximum=1000, singleStep=20, suffix=" 字")
+        self.length.setKeyboardTracking(False)
         self.length.setValue(int(str(workspace.settings.value(_LENGTH_SETTING, SUMMARY_CHARS))))
         self.length.valueChanged.connect(self._change_length)
         self.text_tab = TextTab(self, self._settings)

@@ -12,7 +12,7 @@ from engine.library import records
 from engine.library.records import Field, Record, RecordSheet
 from engine.progress import Progress
 from engine.summarizing import sheets
-from engine.summarizing.digest import Options
+from engine.summarizing.options import Options
 from widgets.common.charts import ChartView
 from widgets.common.controls import Action, EmptyState, button, choose, column, label, panel, row, splitter
 from widgets.common.page import Page
@@ -166,7 +166,11 @@ class RecordsTab(QWidget):
             for fresh in sheets.write_records(self._library, sheet_id, model, options, progress):
                 fill(fresh)
 
-        self.tasks.run("正在生成", work, lambda _: (self.reload(), self._open_next()))
+        def done(_: None) -> None:
+            self.reload()
+            self._open_next()
+
+        self.tasks.run("正在生成", work, done)
 
     def _loaded(self, saved: list[RecordSheet], chosen: int, found: list[Record]) -> None:
         self._sheets, self._records = saved, {record.id: record for record in found}

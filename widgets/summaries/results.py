@@ -14,18 +14,19 @@ _LINE_BREAKS = str.maketrans("\r\u2028\u2029", "   ")  # Qt would merge \r\n, wh
 
 
 class SourceText(QPlainTextEdit):
+    _spans: Sequence[tuple[int, int]] = ()
+
     def __init__(self, placeholder: str, *, read_only: bool) -> None:
         super().__init__(placeholderText=placeholder, readOnly=read_only)
         self.setAcceptDrops(False)  # Dropped files go to the page.
-        self._spans: Sequence[tuple[int, int]] = ()
-        self.textChanged.connect(lambda: self._spans and self.highlight(()))
+        self.textChanged.connect(lambda: self.highlight(()))
 
     def show_text(self, text: str) -> None:
         self.setPlainText(text.translate(_LINE_BREAKS))
 
     def highlight(self, spans: Sequence[tuple[int, int]], *, scroll: bool = False) -> None:
         self._spans, text = spans, self.toPlainText() if spans else ""
-        marks = []
+        marks: list[QTextEdit.ExtraSelection] = []
         for start, end in spans:
             cursor = QTextCursor(self.document())
             # Qt counts in UTF-16, where an emoji takes two places.
@@ -35,14 +36,14 @@ class SourceText(QPlainTextEdit):
                 self.centerCursor()
             cursor.setPosition(len(text[:end].encode("utf-16-le")) // 2, QTextCursor.MoveMode.KeepAnchor)
             mark = QTextEdit.ExtraSelection()
-            mark.cursor = cursor  # type: ignore[attr-defined]
-            mark.format.setBackground(color("highlight"))  # type: ignore[attr-defined]
+            mark.cursor = cursor
+            mark.format.setBackground(color("highlight"))
             marks.append(mark)
         self.setExtraSelections(marks)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if event.type() == QEvent.Type.PaletteChange and getattr(self, "_spans", ()):
+        if event.type() == QEvent.Type.PaletteChange and self._spans:
             self.highlight(self._spans)
 
 
@@ -53,14 +54,16 @@ class ResultEditor(QWidget):
         super().__init__()
         self.record: Record | None = None
         self.title = QLineEdit(placeholderText="标题")
-        self.candidates = QListWidget(toolTip="点击一个候选，把它用作标题")
+        self.candidates = QListWidget()
+        self.candidates.setToolTip("点击一个候选，把它用作标题")
         self.candidates.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.candidates.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._line = QSize(1, self.fontMetrics().lineSpacing() + 4)
         self.candidates.setFixedHeight(3 * self._line.height() + 6)
         self.summary = QPlainTextEdit(placeholderText="摘要", tabChangesFocus=True)
         self.summary.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + 16)
-        self.problem = QLineEdit(placeholderText="问题类别", maximumWidth=120)
+        self.problem = QLineEdit(placeholderText="问题类别")
+        self.problem.setMaximumWidth(120)
         self.core_words = label(role="muted")
         self.core_words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.core_words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)

@@ -10,12 +10,13 @@ from PySide6.QtWidgets import QComboBox, QWidget
 from engine.errors import FanbenError, explain
 from engine.export.printable import Printable
 from engine.library import records
+from engine.library.digest import Digest
 from engine.library.documents import StoredDocument
 from engine.library.records import Field, Record
 from engine.progress import Progress
 from engine.summarizing import cards
-from engine.summarizing.digest import Digest, Options
 from engine.summarizing.documents import Entry, Source, digest_source, source_from_file, source_from_library
+from engine.summarizing.options import Options
 from widgets.common.controls import STRETCH, button, column, label, panel, row, splitter
 from widgets.common.page import Page
 from widgets.common.table import Column, RowsTable
@@ -99,7 +100,13 @@ class TextTab(QWidget):
                     failures.append(f"{document.name}：{explain(error)}")
             return failures
 
-        self.tasks.run("正在读取", work, lambda failures: failures and self.tasks.fail("\n".join(failures[:5])))
+        def report(failures: list[str]) -> None:
+            if failures:
+                self.tasks.fail(
+                    "\n".join(failures[:5]) + f"\n……共 {len(failures)} 个文件未能读取" * (len(failures) > 5)
+                )
+
+        self.tasks.run("正在读取", work, report)
 
     def printable(self) -> Printable:
         self.editor.commit()

@@ -13,9 +13,9 @@ from engine.errors import FanbenError
 from engine.library.database import Library
 from engine.library.records import Field, edited_pairs
 from engine.reading.sheet_table import read_table
-from engine.summarizing.digest import Options
 from engine.summarizing.encoder import ENCODER_FILE, VOCABULARY_FILE, WordEncoder
 from engine.summarizing.model import SHIPPED_MODEL, SummaryModel
+from engine.summarizing.options import Options
 from engine.summarizing.sheets import columns_by_text
 from engine.summarizing.summarizer import Summarizer
 from onnx_models.training.common import seed_everything

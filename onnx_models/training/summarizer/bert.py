@@ -126,8 +126,8 @@ def _quantize(model: onnx.ModelProto) -> None:
             add("Mul", [add("MatMul", [left, right], f"{result}.unit"), f"{states}.peak"], result)
         elif node.op_type == "Gather" and node.input[0] == "pieces.weight":
             weights["pieces.weight"], weights["pieces.scales"] = _to_int8(weights["pieces.weight"], 127)
-            values = add("Cast", [add("Gather", node.input, "piece_bytes")], "piece_values", to=onnx.TensorProto.FLOAT)
-            add("Mul", [values, add("Gather", ["pieces.scales", node.input[1]], "piece_scales")], result)
+            widened = add("Cast", [add("Gather", node.input, "piece_bytes")], "piece_values", to=onnx.TensorProto.FLOAT)
+            add("Mul", [widened, add("Gather", ["pieces.scales", node.input[1]], "piece_scales")], result)
         else:
             nodes.append(node)
     tensors = [numpy_helper.from_array(value, name) for name, value in weights.items()]

@@ -127,7 +127,7 @@ def _best_clauses(passage: Passage, reference: str) -> list[int]:
     wanted = grams(reference)
     clauses = [grams(passage.quote(clause.first, clause.stop)) for clause in passage.clauses]
     chosen: list[int] = []
-    missing, hits, size, best = wanted, 0, wanted.total() + 1, 0.0
+    missing, hits, size, best = wanted, 0, wanted.total() + 1.0, 0.0
     while options := [
         ((hits + (missing & clause).total()) / (size + 0.7 * clause.total()), -number)
         for number, clause in enumerate(clauses)

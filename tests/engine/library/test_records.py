@@ -1,6 +1,6 @@
 from engine.library import records
 from engine.library.database import Library
-from engine.summarizing.digest import Digest
+from engine.library.digest import Digest
 
 ROWS = [["A1", "油泵漏油"], ["A2", ""], ["A3", '轴承"异响" OR 50%']]
 

@@ -1,10 +1,11 @@
 import pytest
 
 from engine.library import records
+from engine.library.digest import Digest
 from engine.library.records import Record
 from engine.progress import Cancelled, no_progress
 from engine.summarizing import sheets
-from engine.summarizing.digest import Digest, Options
+from engine.summarizing.options import Options
 
 
 def record(problem, *cells):

@@ -6,9 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.errors import FanbenError
+from engine.library.digest import Digest
 from engine.progress import Cancelled
-from engine.summarizing.digest import Digest, Options
 from engine.summarizing.model import SHIPPED_MODEL, SummaryModel
+from engine.summarizing.options import Options
 from engine.summarizing.summarizer import MOST_CHARS, load_summarizer
 from tests.quality_records import PRESS, PUMP, RECORDS, VALVE
 

@@ -1,8 +1,8 @@
 from engine.extraction.model import Clause, Extraction, Fact, Item
 from engine.library.documents import Passage
 from engine.summarizing.cards import card_printable, full_card_printable
-from engine.summarizing.digest import Options
 from engine.summarizing.documents import STARRED, _source, digest_source, source_from_library
+from engine.summarizing.options import Options
 from tests.support import add_tender, pdf_pages
 
 LINES = [

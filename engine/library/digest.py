@@ -1,22 +1,6 @@
-"""What is asked for a text, and what is written."""
+"""What the model writes for a text, as the library stores it."""
 
 from dataclasses import dataclass, field
-
-SUMMARY_CHARS = 80
-TITLE_CHARS = 32
-
-
-@dataclass(frozen=True, slots=True)
-class Options:
-    titles: bool = True
-    summary: bool = True
-    summary_chars: int = SUMMARY_CHARS
-    title_chars: int = TITLE_CHARS
-    # These are turned off only to measure what each adds.
-    rewriting: bool = True
-    copying: bool = True
-    coverage: bool = True
-    core_attention: bool = True
 
 
 @dataclass(slots=True)
