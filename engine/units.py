@@ -174,25 +174,32 @@ def _readings(written: str) -> tuple[Unit, ...]:
 
 @cache
 def _measure(meaning: str) -> Unit:
-    registry = _registry()
     try:
-        if meaning in ("degC", "degF"):
-            zero, one = (registry.Quantity(number, meaning).to("kelvin") for number in (0, 1))
-            return Unit("[temperature]", one.magnitude - zero.magnitude, zero.magnitude)
-        # In a compound such as ℃/h, a temperature is a difference.
-        quantity = registry.Quantity(1) * registry.parse_expression(meaning.replace("deg", "delta_deg"))
-        common = quantity.to_base_units()
+        try:
+            return _measure_in(_registry(whole=False), meaning)
+        except AttributeError:  # pint's error for a unit that it lacks
+            return _measure_in(_registry(whole=True), meaning)
     except (AttributeError, TypeError, ValueError) as error:
         raise FanbenError(f"单位词表中的定义“{meaning}”无法识别：{error}") from error
+
+
+def _measure_in(registry: Any, meaning: str) -> Unit:
+    if meaning in ("degC", "degF"):
+        zero, one = (registry.Quantity(number, meaning).to("kelvin") for number in (0, 1))
+        return Unit("[temperature]", one.magnitude - zero.magnitude, zero.magnitude)
+    # In a compound such as ℃/h, a temperature is a difference.
+    quantity = registry.Quantity(1) * registry.parse_expression(meaning.replace("deg", "delta_deg"))
+    common = quantity.to_base_units()
     powers = sorted(common.dimensionality.items())
     return Unit(" ".join(name if power == 1 else f"{name}^{power:g}" for name, power in powers), common.magnitude)
 
 
 @cache
-def _registry() -> Any:
+def _registry(whole: bool) -> Any:
+    """pint takes a third of a second to read its thousand units, so the lexicon's few are tried first."""
     import pint
 
-    registry: Any = pint.UnitRegistry(on_redefinition="ignore")
+    registry: Any = pint.UnitRegistry("" if whole else lexicon("units")["definitions"], on_redefinition="ignore")
     for base in lexicon("units")["bases"]:
         registry.define(f"{base} = [{base}]")
     return registry

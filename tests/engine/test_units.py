@@ -3,6 +3,7 @@ import sys
 
 import pytest
 
+from engine import units
 from engine.resources import lexicon
 from engine.units import comparable, read_unit, spelling_of
 
@@ -45,3 +46,18 @@ def test_every_listed_spelling_is_defined():
 def test_parsing_does_not_load_pint():
     code = "import sys, engine.extraction.parameters as p; assert p.parse_parameters('1Hz~2kHz')[0].numbers"
     subprocess.run([sys.executable, "-c", code + "; assert 'pint' not in sys.modules"], check=True)
+
+
+def test_the_quick_definitions_agree_with_pints_own():
+    for meaning in {meaning for _, meanings in units._spellings().values() for meaning in meanings}:
+        quick, whole = (units._measure_in(units._registry(whole=whole), meaning) for whole in (False, True))
+        assert quick.dimension == whole.dimension, meaning
+        assert (quick.factor, quick.offset) == pytest.approx((whole.factor, whole.offset), rel=1e-9, abs=0), meaning
+
+
+def test_a_users_definition_may_use_any_unit_of_pint():
+    assert units._measure("nautical_mile") == units.Unit("[length]", 1852)
+
+
+def test_pascals_in_lower_case_are_no_current():
+    assert comparable("pa", "kPa") and not comparable("pA", "kPa")
