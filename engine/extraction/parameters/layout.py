@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 
 from engine.extraction.parameters.measures import Quantity
-from engine.extraction.parameters.names import LONG_NAME, Name, is_identifier, is_property, read_name
+from engine.extraction.parameters.names import LONG_NAME, Name, is_case, is_identifier, is_property, read_name
 from engine.extraction.parameters.phrases import PUNCTUATION, Span, blank_brackets, bracket_spans, plain, trimmed
 from engine.extraction.parameters.quantities import find_quantities
 from engine.extraction.parameters.vocabulary import listed, pattern
@@ -17,6 +17,8 @@ _CONDITION = re.compile(r"(?<![以小])[时下处后][ :]*$|(?:工况|条件|环
 _MATERIAL_GRADE = re.compile(r"(?:[A-Za-z ]{0,4}[0-9]{3} ?#|SUS ?[0-9]{3}|(?:E[0-2]|ENF) ?级) ?$")
 _ALL_BRACKETED = re.compile("[(（][^()（）]*[)）]")
 _LISTED = re.compile("[+、和及] ?$")
+_LINKED = re.compile("([\u4e00-\u9fff]{2,8}?)为")
+_LIST_LETTER = re.compile("(?<![^:;,。、 ])[a-hA-H](?=([\u4e00-\u9fff]))")
 _LONGEST_BARE_NAME = 20
 _NAME_WINDOW = 60
 
@@ -25,7 +27,7 @@ class Layout:
     def __init__(self, text: str, stated_at: int | None = None) -> None:
         """The quantity that begins at `stated_at` is a value, whatever stands around it."""
         self.text = text
-        self.folded = plain(text)
+        self.folded = _without_list_letters(plain(text))
         self.brackets = bracket_spans(self.folded)
         self.outline = blank_brackets(self.folded, self.brackets)
         self._quantities = [found for found in find_quantities(self.folded) if self._may_be_value(found)]
@@ -50,6 +52,10 @@ class Layout:
     def colons(self, start: int, end: int) -> list[int]:
         """Those that follow a name, unlike the ones in 16:9 and 不低于:16个."""
         positions = [found.start() for found in _COLON.finditer(self.outline, start, end)]
+        linked = None if positions else _LINKED.match(self.outline, start, end)
+        if linked and is_property(linked[1]) and (inside := self.quantities(start, end)):
+            named = self.name_before(linked.end(), inside[0])[0].text  # 效率为市电模式≥94%, 环境参数为温度0～40℃
+            positions = [linked.end(1)] if is_case(named) or named in listed("bare_properties") else []
         return [at for at in positions if not any(at < found.end for found in self.quantities(at - 40, at)[-1:])]
 
     def after_notes(self, quantity: Quantity, end: int) -> int:
@@ -80,7 +86,8 @@ class Layout:
         if not inside or inside[0].start != start:
             return None
         first, *others = inside
-        return first if self.after_notes(first, end) >= end or (others and others[0].start == first.end) else None
+        runs_on = others and self.outline[first.end : others[0].start] in ("", "/")
+        return first if self.after_notes(first, end) >= end or runs_on else None
 
     def is_condition(self, start: int, end: int, heading: str) -> bool:
         """Whether a phrase only says when the value in the next one holds."""
@@ -104,6 +111,8 @@ class Layout:
         values: list[Quantity] = []
         inside = self.quantities(start, end)
         for index, quantity in enumerate(inside):
+            if values and quantity.start < start and self.outline[quantity.start - 1] > "\u4dff":  # 50dB @距离1米
+                continue
             following = inside[index + 1] if index + 1 < len(inside) else None
             opens = not self.outline[max(start, quantity.start - _NAME_WINDOW) : quantity.start].strip(
                 PUNCTUATION + "长约"
@@ -135,6 +144,15 @@ class Layout:
         return values
 
 
+def _without_list_letters(text: str) -> str:
+    """Stops in place of the letters of a工作温度…b压力…c流量. Those of A相…B相…C相 belong to their names."""
+    found = list(_LIST_LETTER.finditer(text))
+    letters = "".join(letter[0] for letter in found).lower()
+    if len(found) < 3 or not "abcdefgh".startswith(letters) or 2 * len({letter[1] for letter in found}) <= len(found):
+        return text
+    return _LIST_LETTER.sub(";", text)
+
+
 def _is_bare_value(
     quantity: Quantity, following: Quantity | None, name: Name, rest: str, *, opens: bool, headed: bool, runs_on: bool
 ) -> bool:
@@ -163,6 +181,8 @@ def _is_bare_value(
         return is_property(name.text) or not (following and following.limit)
     if following and following.limit:
         return False
+    if opens and not headed and not following and 2 < len(rest) < 8 and quantity.kind and rest.endswith(quantity.kind):
+        return True  # 220V工作电压
     if following and following.unit and not following.in_words and rest[:1] in ("/", "、", "", " "):
         alike = quantity.kind in (following.kind, COUNT) or not following.spelling  # unlike 直流 1mA 参考电压73kV
         return (rest[:1] != " " or not rest.strip() or (alike and not opens)) and not has and not made_of

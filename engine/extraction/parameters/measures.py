@@ -1,11 +1,13 @@
 """Reading numbers with their unit and tolerance: one value, a range, dimensions or a list of choices."""
 
+import math
 import re
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from engine.extraction.parameters.numerals import number_at
 from engine.extraction.parameters.phrases import Span
+from engine.extraction.parameters.vocabulary import listed
 from engine.units import Spelling, prefix_ratio, unit_at
 
 Shape = Literal["single", "range", "dimensions", "choices", "code"]
@@ -13,7 +15,8 @@ Shape = Literal["single", "range", "dimensions", "choices", "code"]
 PREFIX = r"(?:[AD]C ?|[ΦδR] ?|[LWHD] ?[=:]? ?)"
 _SIGN = re.compile(rf"\(?长?{PREFIX}?(?P<sign>±|\+/-|[-+]|零下)? ?")
 _SIDE = r"(?:[长宽高深厚]度?|直径|[LWHD])"
-_SIDE_NOTE = re.compile(rf" ?\( ?{_SIDE} ?\)")
+_SIDE_NOTE = re.compile(rf" ?\( ?{_SIDE} ?\)|[长宽高深厚](?= ?[*×xX]|mm|MM)")
+_PER_PHASE = re.compile(r" ?/ ?(?:√ ?3|√\(3\)|根号3)(?![0-9])")  # 10/√3kV is one number
 _TOLERANCE = re.compile(r" ?(?P<open>\((?:允许|允差|[偏误公]差|偏离|[: ]){0,4})?(?P<sign>±|\+/?-) ?")
 _JOINT = re.compile(
     rf" {{0,2}}(?:(?P<dimensions>[×xX*] {{0,2}}(?:{_SIDE}:? ?)?)|(?P<range>~|--?|至|到|\.\.\.|…)|(?P<choices>/)"
@@ -68,6 +71,8 @@ def _term_at(text: str, start: int) -> Quantity | None:
     if not prefix or not read:
         return None
     number, end = read
+    if root := _PER_PHASE.match(text, end):
+        number, end = float(f"{number / math.sqrt(3):.6g}"), root.end()
     term = Quantity(start, end, numbers=[-number if prefix["sign"] in ("-", "零下") else number])
     term.plus_minus, term.in_words = prefix["sign"] in ("±", "+/-"), not _DIGIT.match(text, prefix.end())
     _take_tail(text, term)
@@ -109,6 +114,8 @@ def _take_unit(text: str, quantity: Quantity) -> None:
     bracketed = text.startswith("(", start)
     spelling = unit_at(text, start + bracketed)
     if not spelling or (bracketed and (not text.startswith(")", spelling.end) or _SIDE_NOTE.match(text, start))):
+        return
+    if spelling.end == start + 1 and text.startswith(listed("not_units"), start):
         return
     quantity.unit, quantity.spelling = (start + bracketed, spelling.end), spelling
     quantity.end = spelling.end + bracketed

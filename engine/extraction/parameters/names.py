@@ -21,10 +21,12 @@ _CIRCUMSTANCE = re.compile(
 )
 _SYMBOL = re.compile(r"(?<=[\u4e00-\u9fff]{2}) ?[A-Za-z]{1,2} ?[=＝] ?$")  # 流量Q=
 _UNIT_NOTE = re.compile(  # 噪声(dB(A)), 规格±10%mm, 长度/mm, 损耗 W
-    r"\(((?:[^()]|\([^()]*\))+)\)$|(?=±)(.+)$|(?<=[\u4e00-\u9fff])[/ ]([!-~℃°μ²³]+)$"
+    r"\(((?:[^()]|\([^()]*\))+)\)$|(?=±)(.+)$|(?<=[\u4e00-\u9fff])(?:[/ ]|(?=(?i:mm|cm|kg|kw)$))([!-~℃°μ²³]+)$"
 )
 _INNER_VERB = re.compile("(?<=..)(?:采用|选用|使用|用)(?=实?厚度?$|直径$|厚度)")
 _BREAK = re.compile("[的:：]|应(?:保持|达到|满足)?(?<![响效感反适供对]应)|须|保持")
+_ABILITY = re.compile("可..?性")  # 可读性
+_CASE_NOTE = re.compile("（[^（）]*(?:模式|工况)）$")
 _SPACED = re.compile(r"(?<=[\u4e00-\u9fff])\s+(?=[\u4e00-\u9fff])")
 
 
@@ -49,6 +51,8 @@ def read_name(written: str) -> Name:
             break
         verb = verb or ("" if word in listed("modal") else word)
         text = text[: -len(word)].rstrip(_EDGE)
+    if verb == "用" and len(text) < 5 and (having := opening_word(text, "having")):  # 配炉用550W风机
+        return Name(verb=having)
     text, unit, tolerance = _without_notes(text)
     text, context = _shortened(_INNER_VERB.sub("", without_openers(text)))
     return Name(text, unit, tolerance, context, verb)
@@ -58,6 +62,8 @@ def without_openers(text: str) -> str:
     for _ in range(_MOST_SMALL_WORDS):
         word = opening_word(text, "openers", "modal", "having", "making")
         if not word or (len(text) - len(word) == 1 and text[-1] not in listed("bare_properties")):
+            break
+        if _ABILITY.match(text):
             break
         text = text[len(word) :].lstrip(_EDGE + "的")
     return text
@@ -83,8 +89,19 @@ def is_identifier(name: str) -> bool:
     return name.endswith(listed("identifiers"))
 
 
+def is_case(name: str) -> bool:
+    """Whether it only says which value of some property is meant: 上限, 电池模式."""
+    return name in listed("extremes") or (2 < len(name) < 10 and name.endswith(("模式", "工况")))
+
+
 def qualified(name: str, heading: str) -> str:
     """A name that says little alone, joined to the heading that it stands under."""
+    if (
+        is_case(name)
+        and (subject := _CASE_NOTE.sub("", heading))
+        and (is_property(subject) or name in listed("extremes"))
+    ):
+        return f"{subject}（{name}）"
     if not heading or heading in name or len(heading) > 10 or (name and heading.endswith(("方式", "类型"))):
         return name
     if not name:

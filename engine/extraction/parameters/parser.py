@@ -6,7 +6,7 @@ from itertools import pairwise
 from engine.extraction.model import Parameter
 from engine.extraction.parameters.layout import Layout
 from engine.extraction.parameters.measures import Quantity
-from engine.extraction.parameters.names import LONG_NAME, Name, is_property, name_after, qualified, read_name
+from engine.extraction.parameters.names import LONG_NAME, Name, is_case, is_property, name_after, qualified, read_name
 from engine.extraction.parameters.phrases import PUNCTUATION, Phrase, Span, phrases, plain, trimmed
 from engine.extraction.parameters.proof import split_proof
 from engine.extraction.parameters.values import implied_name, parameter_of, told_apart
@@ -113,14 +113,15 @@ class _Reader:
         if re.search("(?<![以如小])[下时]$|后(?:测试|检测)?$", written) and self.clause.quantities(start, end):
             self._add_condition(start, end)
             return
+        heads_nothing = not name.text or not self.clause.outline[end:].strip(PUNCTUATION)
         too_long = len(name.text + name.context) > _LONGEST_HEADING
-        if (too_long and not self.clause.bare_value(*self.clause.next_phrase(end))) or (not name.text and self.words):
+        if (too_long and not self.clause.bare_value(*self.clause.next_phrase(end))) or (heads_nothing and self.words):
             self._add_words(start, end)
             return
         if name.verb and name.verb not in listed("linking"):  # 硬盘配置：
             name = name._replace(text=name.text + name.verb, verb="")
         self._close_words()
-        if under_heading:
+        if under_heading or (is_case(name.text) and self.heading.text.endswith("模式）")):
             name = name._replace(text=qualified(name.text, self.heading.text), unit=name.unit or self.heading.unit)
         else:
             self._close_heading()
@@ -215,13 +216,15 @@ class _Reader:
         heading = self.heading.text
         implied = implied_name(self.clause.text, quantity)
         parts = (name.text or heading).split("/")
-        if len(parts) > 1 and (fitting := [part for part in parts if implied and implied in part]):  # 电压/功率
-            return fitting[0]
+        fitting = [part for part in parts if implied and implied in part]
+        if len(parts) > 1 and fitting and (len(parts[-1]) < 3 or not parts[-1].startswith(("入", "出"))):
+            return fitting[0]  # 电压/功率, but not 输出/入电压
         if heading and re.fullmatch("[每单].", name.text):  # 处理器：≥2颗，每颗≥24核
             return f"{heading}（{name.text}）"
         if name.text:
-            return qualified(name.text, "" if self.heading_used else heading)
-        if heading and (opens or not self.heading_used) and not (implied and heading.endswith("参数")):
+            return qualified(name.text, "" if self.heading_used and not is_case(name.text) else heading)
+        slashed = implied and not self.heading_empty and self.clause.outline.endswith("/", 0, quantity.start)
+        if heading and (opens or not (self.heading_used or slashed)) and not (implied and heading.endswith("参数")):
             return heading
         previous = self.parameters[-1] if self.parameters and not self.words else None
         if previous and implied == "时间" and previous.name.endswith(("电流", "电压")):  # 25kA/4s

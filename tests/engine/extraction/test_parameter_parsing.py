@@ -18,6 +18,16 @@ def brief(text):
 
 CASES = """
 工作频率≥480KHZ； | 工作频率 >= 480 KHZ
+环境温度：上限+45℃，下限-20℃ | 环境温度（上限） = 45 ℃; 环境温度（下限） = -20 ℃
+效率为市电模式≥92%，节能模式≥97% | 效率（市电模式） >= 92 %; 效率（节能模式） >= 97 %
+额定电压：10/√3kV | 额定电压 = 5.7735 kV
+支持≥2560*1440分辨率 | 分辨率 >= 2560 1440
+可读性0.1mg | 可读性 = 0.1 mg
+a流量：5L/s。b压力2MPa、c水温：60℃ | 流量 = 5 L/s; 压力 = 2 MPa; 水温 = 60 ℃
+A相电流≤5A，B相电流≤6A，C相电流≤7A | A相电流 <= 5 A; B相电流 <= 6 A; C相电流 <= 7 A
+噪声≤55dB @距离1米 | 噪声 <= 55 dB
+工作电压，380V/3kW | 工作电压 = 380 V; 功率 = 3 kW
+尺寸：800宽*600深*1800高mm | 尺寸 = 800 600 1800 mm
 功率：≥3KW/380V，水箱容积：≥45L | 功率 >= 3 KW; 电压 = 380 V; 水箱容积 >= 45 L
 电压/功率：220V/2kW | 电压 = 220 V; 功率 = 2 kW
 制冷量(kW)≥12.5 | 制冷量 >= 12.5 kW
@@ -77,6 +87,17 @@ def test_doubtful_units_are_flagged_and_left_as_written():
     (conflict,), (unknown,), (same,) = map(parse_parameters, ["功率(kw)：550W", "功率：60KT", "风量(m3/h)：900m³/h"])
     assert (conflict.unit, unknown.unit) == ("W", "KT")
     assert "kw" in conflict.warning and "KT" in unknown.warning and not same.warning
+
+
+@pytest.mark.parametrize("value", ["35/√3/0.1", "35/√3/0.1/√3kV"])
+def test_a_transformers_ratio_stays_whole(value):
+    assert [(each.name, each.value, each.numbers) for each in parse_parameters(f"变比：{value}")] == [
+        ("变比", value, [])
+    ]
+
+
+def test_what_a_thing_is_for_is_not_a_name():
+    assert [each.name for each in parse_parameters("配炉用370W风机")] == ["配炉用370W风机"]
 
 
 def test_words_and_prose():
