@@ -64,7 +64,9 @@ def advise_quantity(sources: list[Source], sole_project: bool) -> tuple[str, Adv
         ops = commonest((value.op, sources[value.source].project) for value in agreeing)
         op = max(ops, key=lambda pair: (pair[1], pair[0] in _SIGNS))[0]
         written = [sources[value.source] for value in agreeing if value.op == op]
-        advice.value = min(written, key=lambda source: (source.unit != unit, len(source.statement))).statement
+        advice.value = min(
+            written, key=lambda source: (source.unit.lower() != unit.lower(), len(source.statement))
+        ).statement
         advice.reason = f"{projects} 个项目中有 {support} 个取此值" if projects > 1 else "唯一来源的取值，请核对"
     elif rivals:
         advice.reason = (

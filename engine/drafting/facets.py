@@ -18,7 +18,7 @@ def attach_facets(groups: list[list[Source]], rules: list[Rule]) -> list[list[So
     ruled = {key for rule in rules for key in rule.wordings + rule.apart_from}
     hosts = _Hosts()
     rows = []
-    for group in sorted(groups, key=lambda group: (_is_nameless(group), -_projects(group))):
+    for group in sorted(map(_with_cases, groups), key=lambda group: (_is_nameless(group), -_projects(group))):
         measured = 2 * sum(source.form == "quantity" for source in group) > len(group)
         host = hosts.find(group) if measured and ruled.isdisjoint(source.wording for source in group) else None
         if host is None or len({source.facet for source in host}) > _MOST_FACETS:
@@ -28,6 +28,15 @@ def attach_facets(groups: list[list[Source]], rules: list[Rule]) -> list[list[So
             name = written_names(group)[0][0]
             host += [replace(source, facet=name) for source in group]
     return rows
+
+
+def _with_cases(group: list[Source]) -> list[Source]:
+    """效率（市电模式） and 效率（节能模式） in one clause are one wording, but each keeps its own value."""
+    first: dict[int, str] = {}
+    cased = [source for source in group if source.numbers and source.name.endswith("）")]
+    others = {source.name for source in cased if first.setdefault(source.clause_id, source.name) != source.name}
+    others -= set(first.values())
+    return [replace(source, facet=source.name) if source.name in others else source for source in group]
 
 
 class _Hosts:

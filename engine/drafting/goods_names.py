@@ -10,6 +10,8 @@ from engine.text import any_of, fold
 
 _ASIDE = re.compile(r"\(([^()]+)\)")
 _CHINESE = re.compile("[\u4e00-\u9fff\\d]*")
+_RATING = re.compile(r"^[\d.]+ ?[a-z]{1,3}\s+(?=[a-z]{2})")  # 60kva ups
+_WORKS = re.compile("及.+(?:系统|工程|服务)$")  # 机柜及综合布线系统 is a lot of many goods
 _SIZE_OR_SERIAL = re.compile(
     r"(?:[\-_#/*.\d]+(?:[a-z]{0,3}|[型号款米])|(?<=[\u4e00-\u9fff])[a-z][型款]?|[一二三四五六七八九十]+[型号款]?)$"
 )
@@ -18,7 +20,7 @@ _SIZE_OR_SERIAL = re.compile(
 class Relation(IntEnum):
     UNRELATED = 0
     MENTIONS = 1  # holds the type's name, but its head word is another
-    SIBLING = 2  # the head word with another word before it: 空气净化器 for 油烟净化器
+    SIBLING = 2  # the head word, alone or with another word before it: 空气净化器 for 油烟净化器
     KINDRED = 3  # a short stem with an ending of another kind: 消毒车 for 消毒柜
     RESEMBLES = 4  # the type's name with words put in (洗碗烘干机), or a name that a document put beside it
     VARIANT = 5  # a synonym, or the same stem with another ending
@@ -34,7 +36,7 @@ def _pattern(key: str, template: str) -> re.Pattern[str]:
 @lru_cache(maxsize=65536)
 def bare_name(name: str) -> str:
     """Without asides, serial numbers and accessories: 长龙式洗碗机1（含安装） gives 长龙式洗碗机."""
-    text = re.sub(r"\s+", "", without_brackets(name))
+    text = re.sub(r"\s+", "", _RATING.sub("", without_brackets(name)))
     masked = _pattern("compounds", "{}").sub(lambda found: "口" * len(found[0]), text)
     if accessories := _pattern("joiners", r"(?<=[\u4e00-\u9fff]{{2}}){}.").search(masked, 3):
         text = text[: accessories.start()]
@@ -84,8 +86,13 @@ class TypeName:
             or self._characters.isdisjoint(name if _CHINESE.fullmatch(name) else fold(name))
         ):
             return Relation.UNRELATED
-        bare = bare_name(name)
-        if self._written == fold(name) or bare == self._name:
+        if self._written == fold(name):
+            return Relation.SAME_NAME
+        found = self._relation(name, bare_name(name))
+        return min(found, Relation.KINDRED) if _WORKS.search(name) else found
+
+    def _relation(self, name: str, bare: str) -> Relation:
+        if bare == self._name:
             return Relation.SAME_NAME
         if (other := _pattern("other_goods", "{}$").search(bare)) and other[0] not in self._name:
             return Relation.MENTIONS if self._name in other[0] else Relation.UNRELATED
@@ -94,22 +101,27 @@ class TypeName:
         forms = (bare, _pattern("units", "{}$").sub("", bare))
         if any(_ends_with(form, spelling) for form in forms for spelling in self._spellings):
             return Relation.VARIANT
-        if bare.endswith(self._aliases) or self._resembles(bare):
+        if bare.endswith(self._aliases) or any(self._resembles(bare, known) for known in (self._name, *self._aliases)):
             return Relation.RESEMBLES
         stem, family = _stem_and_family(bare)
         if family and len(self._stem) > 1 and stem.endswith(self._stem):
             return Relation.KINDRED
-        if bare.endswith(self._head_word):
+        if bare.endswith(self._head_word) or (family and len(self._stem) > 3 and stem.endswith(self._stem[-2:])):
             return Relation.SIBLING
         mentioned = self._name in fold(name) or (len(self._stem) > 2 and self._stem in bare)
         return Relation.MENTIONS if mentioned else Relation.UNRELATED
 
-    def _resembles(self, bare: str) -> bool:
-        if len(self._name) < 3 or self._name.isascii() or bare[-1:] != self._name[-1] or self._name in bare:
+    def _resembles(self, bare: str, known: str) -> bool:
+        if len(known) < 3 or known.isascii() or bare[-1:] != known[-1] or known in bare:
             return False
         # Before a shared head word anything may be put in; inside it, no more than one word.
-        span = bare if bare.endswith(self._head_word) else bare[-len(self._name) - 3 :]
-        return is_subsequence(self._name, span)
+        span = bare if bare.endswith(self._head_word) else bare[-len(known) - 3 :]
+        return is_subsequence(known, span)
+
+
+def stem_of(name: str) -> str:
+    """厨房灭火 for 厨房灭火装置."""
+    return _stem_and_family(bare_name(name))[0]
 
 
 def _stem_and_family(bare: str) -> tuple[str, list[str]]:

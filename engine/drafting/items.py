@@ -3,13 +3,14 @@
 import math
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import compress
 
-from engine.drafting.goods_names import Relation, TypeName, bare_name, is_bought, other_names
+from engine.drafting.goods_names import Relation, TypeName, bare_name, is_bought, other_names, stem_of
 from engine.drafting.model import MatchedItem
 from engine.library import clauses as stored
 from engine.library.database import Library
 from engine.library.documents import StoredDocument, all_documents
-from engine.text import fold
+from engine.text import fold, words
 
 _UNLIKE = "名称相符，但参数与其他同类货物毫无共同之处"
 _VERDICTS = {  # (the likeness needed, the reason if used, the reason if not)
@@ -18,7 +19,7 @@ _VERDICTS = {  # (the likeness needed, the reason if used, the reason if not)
     Relation.VARIANT: (0.03, "同一货物的另一种叫法", _UNLIKE),
     Relation.RESEMBLES: (0.3, "名称相近或互为别名", "名称相近，但参数不像"),
     Relation.KINDRED: (1.0, "名称有关，参数相近", "名称有关，但可能是另一种货物"),
-    Relation.SIBLING: (math.inf, "", "同一大类的另一种货物"),
+    Relation.SIBLING: (0.3, "名称省略的词见于条款，参数相近", "同一大类的另一种货物"),
     Relation.MENTIONS: (math.inf, "", "名称里有这个词，但指的是另一种货物"),
 }
 
@@ -46,7 +47,7 @@ def find_matches(library: Library, type_name: str) -> list[Match]:
         for text in (name, *aliases, *other_names(name)):
             if text not in relations:
                 relations[text] = wanted.relation(text)
-        aliased = any(relations[text] >= Relation.VARIANT for text in (*aliases, *other_names(name)))
+        aliased = any(relations[text] >= Relation.RESEMBLES for text in (*aliases, *other_names(name)))
         return max(relations[name], Relation.RESEMBLES if aliased else Relation.UNRELATED)
 
     names = {name for name, aliases, inner in parts if relation(name, aliases) or any(relation(c, []) for c in inner)}
@@ -103,16 +104,37 @@ def _with_aliases(type_name: str, parts: list[tuple[str, list[str], list[str]]])
 
 def _judge(matches: list[Match], type_name: str) -> None:
     """The surer the name, the less the parameters need to say."""
-    from engine.drafting.likeness import likeness
+    from engine.drafting.likeness import FEWEST_PROJECTS, likeness
 
     texts = [" ".join(clause.clause.text for clause in match.clauses) for match in matches]
     sure = [match.relation >= Relation.VARIANT for match in matches]
-    for match, alike in zip(matches, likeness(texts, [match.item.project for match in matches], sure), strict=True):
+    if len({match.item.project for match in compress(matches, sure)}) < FEWEST_PROJECTS:
+        sure = [match.relation >= Relation.RESEMBLES for match in matches]
+    in_doubt = any(match.relation != Relation.SAME_NAME for match in matches)
+    scores = likeness(texts, [match.item.project for match in matches], sure) if in_doubt else [None] * len(matches)
+    for match, alike in zip(matches, scores, strict=True):
         needed, if_used, if_not = _VERDICTS[match.relation]
         match.item.used = match.relation >= Relation.RESEMBLES if alike is None else alike >= needed
         match.item.reason = if_used if match.item.used else if_not
         if match.item.used and is_bought(type_name) and not is_bought(match.item.name):
             match.item.used, match.item.reason = False, "不是本次采购的货物"
+    _doubt_siblings(matches, texts, type_name)
+
+
+def _doubt_siblings(matches: list[Match], texts: list[str], type_name: str) -> None:
+    """灭火系统 is a 厨房灭火装置 only if its clauses say 厨房. Like parameters are not enough: all shelves have them.
+
+    A tender that lists both, as with 汇聚交换机 and 接入交换机, shows that they are different goods.
+    """
+    siblings = [
+        (m.item, text) for m, text in zip(matches, texts, strict=True) if m.item.used and m.relation == Relation.SIBLING
+    ]
+    own = {match.item.project for match in matches if match.relation >= Relation.RESEMBLES}
+    listed_together = any(item.project in own for item, _ in siblings)
+    for item, text in siblings:
+        lacking = [word for word in words(stem_of(type_name)) if word not in fold(item.name)]
+        if listed_together or not all(len(word) > 1 and word in fold(text) for word in lacking):
+            item.used, item.reason = False, _VERDICTS[Relation.SIBLING][2]
 
 
 def _drop_superseded(matches: list[Match]) -> None:

@@ -9,7 +9,7 @@ from engine.drafting.vectors import starter_vectors
 
 _TELLING = re.compile(r"[a-z]{3,}|[\u4e00-\u9fff]{2,}")
 _CHARACTERS_READ = 500
-_FEWEST_PROJECTS = 3
+FEWEST_PROJECTS = 3
 _TELLING_WORDS = 25
 _BENEFIT_OF_DOUBT = 0.1
 
@@ -24,7 +24,7 @@ def likeness(texts: list[str], projects: list[str], sure: list[bool]) -> list[fl
     for bag, project, is_sure in zip(bags, projects, sure, strict=True):
         if is_sure:
             by_project[project] |= bag
-    if len(by_project) < _FEWEST_PROJECTS:
+    if len(by_project) < FEWEST_PROJECTS:
         return [None] * len(texts)
     counts = Counter(word for bag in by_project.values() for word in bag)
     rarity = starter_vectors().rarity

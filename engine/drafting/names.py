@@ -23,9 +23,7 @@ class _Vocabulary:
         self.stop_words = frozenset(data["stop_words"])
         self.filler = re.compile(any_of(data["fillers"]))
         self.standard = {word: group[0] for group in data["synonyms"] for word in group}
-        self.synonym = re.compile(
-            f"(?<![a-z]){any_of(self.standard)}|{any_of(w for w in self.standard if not w.isascii())}"
-        )
+        self.synonym = re.compile(any_of(self.standard))
         self.sides: dict[str, list[tuple[int, int]]] = {}
         for group, sides in enumerate(data["contrasts"]):
             for side, spellings in enumerate(sides):
@@ -40,6 +38,7 @@ def _vocabulary() -> _Vocabulary:
     return _Vocabulary()
 
 
+@lru_cache(maxsize=65536)
 def plain(text: str) -> str:
     """Lower-case, half-width text that keeps its punctuation."""
     return unicodedata.normalize("NFKC", mend_radicals(text)).lower()
@@ -54,8 +53,17 @@ def without_brackets(text: str) -> str:
 def content_words(text: str) -> list[str]:
     """The words that carry the meaning of plain text, each in its standard spelling."""
     vocabulary = _vocabulary()
-    text = vocabulary.synonym.sub(lambda found: vocabulary.standard[found[0]], text)
-    return [word for word in words(text) if word not in vocabulary.stop_words and _MEANINGFUL.search(word)]
+
+    def standard(found: re.Match[str]) -> str:
+        inside_a_word = found[0].isascii() and "a" <= text[: found.start()][-1:] <= "z"  # "ram" in "program"
+        return found[0] if inside_a_word else vocabulary.standard[found[0]]
+
+    return [word for word in words(vocabulary.synonym.sub(standard, text)) if _is_content(word)]
+
+
+@lru_cache(maxsize=65536)
+def _is_content(word: str) -> bool:
+    return word not in _vocabulary().stop_words and bool(_MEANINGFUL.search(word))
 
 
 @lru_cache(maxsize=65536)

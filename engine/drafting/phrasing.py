@@ -104,7 +104,9 @@ def _with_blanks(chosen: str, sources: list[Source]) -> tuple[str, Advice]:
     def checked(found: re.Match[str]) -> str:
         votes = commonest(stated[found[2].lower()])
         support = dict(votes).get(found[1].removesuffix(".0"), 0)
-        if len(votes) < 2 or 2 * support > len({project for _, project in stated[found[2].lower()]}):
+        stating = len({project for _, project in stated[found[2].lower()]})
+        one_size = found[2] in "口路" and support < min(2, len({source.project for source in sources}))
+        if (len(votes) < 2 or 2 * support > stating) and not one_size:
             return found[0]
         disputed.append("、".join(number for number, _ in votes[:6]) + f" {found[2]}")
         return BLANK + found[2]

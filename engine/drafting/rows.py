@@ -6,9 +6,12 @@ from dataclasses import replace
 
 from engine.drafting.advice import advise_quantity, commonest, is_measured
 from engine.drafting.model import Advice, Row, RowWarning, Source
+from engine.drafting.names import without_brackets
 from engine.drafting.phrasing import advise_words, objections_to
 from engine.drafting.row_names import name_of, written_names
 from engine.resources import lexicon
+
+_ONE_CONFIGURATION = re.compile(r"\d+ ?[GT]B?(?![A-Za-z])")  # 32GB内存≥8个 is one way to reach the row's total
 
 
 def rebuild_row(sources: list[Source], category: str, component: str = "", sole_project: bool = False) -> Row:
@@ -49,7 +52,9 @@ def _text(sources: list[Source], own: list[Source], sole_project: bool) -> tuple
     is_quantity = 2 * len(measured) > len({source.project for source in own if source.form != "quantity"} | measured)
     requirement, advice = advise_quantity(sources, sole_project) if is_quantity else advise_words(own)
     name = name_of(own, requirement)
-    if is_quantity:
+    if not is_quantity:
+        requirement = requirement.removeprefix(f"{name}：").removeprefix(f"{name}:").strip() or requirement
+    else:
         # A second common measure of the same part: CPU ≥8核，≥2.4GHz.
         charted = {value.source for value in advice.history}
         others = [replace(s) for i, s in enumerate(sources) if is_measured(s) and i not in charted and not s.suspect]
@@ -57,7 +62,7 @@ def _text(sources: list[Source], own: list[Source], sole_project: bool) -> tuple
             requirement += f"，{advise_quantity(others, sole_project)[0]}"
     facets = defaultdict(list)
     for source in sources:
-        if source.facet and source.numbers:
+        if source.facet and source.numbers and not _ONE_CONFIGURATION.match(source.facet):
             facets[source.facet].append(replace(source, facet=""))
     if not facets:
         return name, requirement, advice
@@ -65,6 +70,8 @@ def _text(sources: list[Source], own: list[Source], sole_project: bool) -> tuple
         requirement = f"{written_names(own)[0][0]}：{requirement}"
     values = [f"{facet}：{advise_quantity(group, sole_project)[0]}" for facet, group in facets.items()]
     unrelated = [facet for facet, group in facets.items() if not group[0].topic]
+    if cases := [facet for facet in unrelated if without_brackets(facet) == without_brackets(name)]:
+        name, unrelated = name.partition("（")[0], [facet for facet in unrelated if facet not in cases]
     return "配置" if len(unrelated) > 2 else "/".join([name, *unrelated]), "；".join([requirement, *values]), advice
 
 

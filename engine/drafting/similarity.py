@@ -101,7 +101,9 @@ def _confidence(wordings: list[Wording], first: np.ndarray, second: np.ndarray, 
     named = of(lambda w: w.form in ("quantity", "named")).all(axis=0)
     vague = of(lambda w: is_vague(w.core)).any(axis=0)
     shared, shorter = shared_characters(lambda w: w.core)
-    contained = (shared == shorter) & (shorter > 1) & ~vague
+    # Two characters are easily found far apart in a long name, as 水压 in 冷却水喷嘴压力.
+    by_chance = (shorter == 2) & (of(lambda w: len(w.core)).max(axis=0) > 5) & ~same(lambda w: w.core[-2:])[0]
+    contained = (shared == shorter) & (shorter > 1) & ~vague & ~(by_chance & named)
     shared, shorter = shared_characters(lambda w: w.core[:-2])
     rivals = same(lambda w: w.core[-2:])[0] & (shared == 0) & (shorter > 1)  # 覆盖面积 and 适用面积
     by_name = cosine + 0.25 * contained + rivals * np.where(of(lambda w: w.sole_of_its_head)[0], 0.2, -0.2)

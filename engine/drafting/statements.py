@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
+from itertools import chain
 
 from engine.drafting.model import Form
 from engine.drafting.names import name_words, plain, qualified_name
@@ -23,7 +24,11 @@ from engine.extraction.parameters import split_proof
 from engine.resources import lexicon
 from engine.units import spelling_of
 
-STANDARD = re.compile(r"(?<![A-Za-z])(?:GB|ISO|IEC|[A-Z]{2,3}(?=/T))(?:/[TZ])? ?\d+(?:\.\d+)*(?: ?[-—:] ?\d{4})?")
+STANDARD = re.compile(
+    r"(?<![A-Za-z])(?:GB|ISO|IEC|[A-Z]{2,3}(?=/T| ?[\d.]+ ?[-—] ?(?:19|20)\d\d(?!\w)))"
+    r"(?:/[TZ])? ?\d+(?:\.\d+)*(?: ?[-—:] ?\d{4})?",
+    re.ASCII,
+)
 _EVIDENCE = re.compile("检[测验]|试验|测试|认证|证书")
 _TESTED = re.compile("检[测验](?:依据|结果)")
 _NOTE = re.compile(r"[（(【][^（(【]{0,8}提供.*", re.S)
@@ -31,7 +36,10 @@ _FURTHER_TEST = re.compile(r"(?<=[；;，,。])(?=同时(?:提供|具有))|(?<=[
 _ASIDE = r"[（(][^（()）]*[)）]"
 _SENTENCE = re.compile(rf"(?:{_ASIDE}|[^；;。\n])+")
 _PHRASE = re.compile(rf"(?:{_ASIDE}|(?<=\d),(?=\d)|[^，,])+[，,]*")
-_STANDS_ALONE = re.compile(r"\s*(?:采用|支持|具[有备]|[设拥]有|内置|配|带).")
+_STANDS_ALONE = re.compile(r"\s*(?:[采选使]用|支持|具[有备]|[设拥]有|内置|配|带).")
+_NAMES_A_FEATURE = re.compile(r"\s*[\u4e00-\u9fff]{3,12}(?:装置|系统|功能|控制|技术|工艺)[，,]*$")
+_ENTRY = re.compile("[^、]+、*")
+_LISTS_FEATURES = re.compile(r"\s*(?:配|带|[设具拥]有|具备|内置|全)[^（(]*$")
 _PROOF_ONLY = re.compile("扫描件|查询.{0,4}截图|原件备查|复印件$")
 _THICKNESS = re.compile(r"[实板壁]?厚度?[\d.≥]*(?:mm)?")
 _LINK = re.compile("^(?:同时|并且?|且|[①-⑳])+")
@@ -64,8 +72,15 @@ def statements_of(clause: Clause) -> tuple[list[Statement], str]:
                 statement = Statement("prose", Parameter(text), text, found[-1].topic)
             found.append(statement)
     distinct = {(statement.parameter.name, statement.text): statement for statement in found}.values()
-    asked = [statement for statement in distinct if not _is_aside(statement, _PROOF_ONLY.search)]
+    lists = [statement.text for statement in distinct if statement.form == "prose" and statement.text.count("、") > 2]
+    asked = [s for s in distinct if not _is_aside(s, _PROOF_ONLY.search) and not _is_entry(s, lists)]
     return [statement for statement in asked if not _is_aside(statement, _benefit().match)] or asked, proof
+
+
+def _is_entry(statement: Statement, lists: list[str]) -> bool:
+    """One of a list of accessories that is also kept whole."""
+    entry = statement.parameter
+    return entry.op == "=" and any(entry.name in listed and entry.value in listed for listed in lists)
 
 
 def _is_aside(statement: Statement, finds: Callable[[str], object]) -> bool:
@@ -154,17 +169,25 @@ def _cut(prose: str) -> tuple[tuple[str, str], ...]:
     pieces: list[tuple[str, str]] = []
     for sentence in _SENTENCE.findall(prose):
         text = current = ""
-        for phrase in _PHRASE.findall(sentence):
+        for phrase in chain(*map(_entries, _PHRASE.findall(sentence))):
             topic = "" if text and _benefit().match(phrase) else topic_of(plain(phrase))
             if is_material(topic) and _STANDS_ALONE.match(phrase):  # Its subject was named before.
                 topic = material_of_part(phrase) or material_of_part(sentence.partition(phrase)[0]) or topic
-            changes = topic != current and ((topic and len(text) > 4) or (current and _STANDS_ALONE.match(phrase)))
+            own_matter = current and (_STANDS_ALONE.match(phrase) or _NAMES_A_FEATURE.match(phrase))
+            changes = topic != current and ((topic and len(text) > 4) or own_matter)
             if changes:
                 pieces.append((text, current))
                 text = current = ""
             text, current = text + phrase, topic or current
         pieces.append((text, current))
     return tuple((text.strip(_EDGES), topic) for text, topic in pieces if name_words(text))
+
+
+def _entries(phrase: str) -> list[str]:
+    """配水龙头、电子打火、熄火保护装置 lists three matters, and the row of one would hide the others."""
+    entries = _ENTRY.findall(phrase) if "、" in phrase and _LISTS_FEATURES.match(phrase) else []
+    topics = {topic_of(plain(entry)) for entry in entries} - {""}
+    return entries if len(topics) > 1 and all(len(entry) > 3 for entry in entries) else [phrase]
 
 
 def _span(text: str, name: str, value: str) -> str:

@@ -17,6 +17,7 @@ _NAME_TAIL = re.compile(
 )
 _MADE_OF = re.compile(r"\s*([\u4e00-\u9fff]{2,6}?)(?:材质|材料|均?[采选]用)")
 _INSIDE_A_WORD = re.compile("(?<=[a-z])[a-z]")  # "acl" in "oracle"
+_UNCERTAIN = re.compile(r"\\.|\[[^\[\]]*\]|\([^()]*\)|\{[^{}]*\}|\w(?=[?*{])")
 _THICKNESS = re.compile("厚度?$")
 
 
@@ -33,11 +34,17 @@ def _compiled(fragment: str) -> re.Pattern[str]:
     return expression([fragment])
 
 
+def _needed_in(fragment: str) -> str:
+    """The longest plain text that every match holds; "" if that is not easy to see."""
+    certain = _UNCERTAIN.sub(" ", fragment)
+    return "" if {*"|()[]"} & {*certain} else max(re.findall(r"\w+", certain), key=len, default="")
+
+
 class _Topics:
     def __init__(self) -> None:
         data = lexicon("topics")
-        # A fragment is tried only on a text that has its first plain character, which spares nine tries in ten.
-        self.by_character: dict[str, list[tuple[int, str, str]]] = {}
+        # A fragment is tried only on a text that has the plain words that it cannot do without.
+        self.by_character: dict[str, list[tuple[int, str, str, str]]] = {}
         fragments = [
             (fragment, name)
             for topics in data["topics"].values()
@@ -45,8 +52,8 @@ class _Topics:
             for fragment in alternatives
         ]
         for order, (fragment, topic) in enumerate(fragments):
-            first = re.match(r"\w(?![?*{])", fragment) if "|" not in fragment else None
-            self.by_character.setdefault(first[0] if first else "", []).append((order, fragment, topic))
+            needed = _needed_in(fragment)
+            self.by_character.setdefault(needed[:1], []).append((order, needed, fragment, topic))
         self.sections = {name: section for section, topics in data["topics"].items() for name in topics}
         self.material = expression(data["materials"])
         self.material_filler = expression(data["material_fillers"])
@@ -66,8 +73,10 @@ def _matches(text: str) -> list[tuple[int, int, int, str]]:
     return [
         (found.end() - found.start(), found.start(), order, topic)
         for character in {"", *text} & index.keys()
-        for order, fragment, topic in index[character]
-        if (found := _compiled(fragment).search(text)) and not _INSIDE_A_WORD.match(text, found.start())
+        for order, needed, fragment, topic in index[character]
+        if needed in text
+        and (found := _compiled(fragment).search(text))
+        and not _INSIDE_A_WORD.match(text, found.start())
     ]
 
 
@@ -75,7 +84,11 @@ def _matches(text: str) -> list[tuple[int, int, int, str]]:
 def topic_of(text: str) -> str:
     """The topic of a short plain text, or ""."""
     # A short word deep inside a long phrase is seldom what the phrase is about.
-    hits = [hit for hit in _matches(text) if hit[0] > 2 or _is_prominent(text, hit[1])]
+    hits = [
+        hit
+        for hit in _matches(text)
+        if (hit[0] > 2 and not _in_long_list(text, hit[1])) or _is_prominent(text, hit[1], hit[1] + hit[0])
+    ]
     length, _, _, topic = min(hits, key=lambda hit: (-hit[0], hit[1], hit[2]), default=(0, 0, 0, ""))
     topics = _topics()
     if "证" in text and (tested := tested_topic(text)):
@@ -85,8 +98,14 @@ def topic_of(text: str) -> str:
     return topic
 
 
-def _is_prominent(text: str, start: int) -> bool:
-    return len(text) <= _SHORT_PHRASE or start <= 4 or text[start - 1] == "、"
+def _in_long_list(text: str, start: int) -> bool:
+    return text[start - 1] == "、" and text.lstrip().startswith(("包括", "如", "例如"))
+
+
+def _is_prominent(text: str, start: int, end: int) -> bool:
+    """In a short phrase, at either end of a long one, or in a short list."""
+    in_list = text[start - 1] == "、" and len(text) <= 2 * _SHORT_PHRASE
+    return len(text) <= _SHORT_PHRASE or start <= 4 or len(text) - end <= 2 or in_list
 
 
 @lru_cache(maxsize=65536)

@@ -201,3 +201,59 @@ def test_a_draft_can_be_cancelled(library):
     tenders(library, ["功率：37kW"])
     with pytest.raises(Cancelled):
         draft(library, "空压机", progress=cancel)
+
+
+def used_names(library, type_name):
+    return {item.name for item in find_items(library, type_name) if item.used}
+
+
+HOIST = ["起升高度≥12m", "起重量≥5t", "钢丝绳带导绳器和限位开关"]
+
+
+def test_a_shorter_name_is_used_only_if_its_clauses_say_the_missing_word(library):
+    own = {"防爆电动葫芦": HOIST}
+    tenders(library, own, own, own, {"电动葫芦1": [*HOIST, "整机防爆"]}, {"电动葫芦2": HOIST})
+    assert used_names(library, "防爆电动葫芦") == {"防爆电动葫芦", "电动葫芦1"}
+
+
+def test_two_kinds_in_one_tender_are_different_goods(library):
+    own, other = {"防爆电动葫芦": HOIST}, {"冶金电动葫芦": [*HOIST, "按钮盒防爆"]}
+    tenders(library, own, own, own | other)
+    assert used_names(library, "防爆电动葫芦") == {"防爆电动葫芦"}
+
+
+def test_a_rating_before_a_latin_name_and_a_lot_of_many_goods(library):
+    tenders(library, {"UPS": ["容量≥6kVA"], "20kVA UPS": ["容量≥20kVA"], "UPS及机房布线工程": ["桥架≥200m"]})
+    assert used_names(library, "UPS") == {"UPS", "20kVA UPS"}
+
+
+def test_each_mode_keeps_its_own_value_in_one_row(library):
+    tenders(library, *[["效率：满载模式≥90%，节能模式≥96%"]] * 2)
+    (row,) = draft(library, "空压机").rows
+    assert (row.name, row.requirement) == ("效率", "效率（满载模式）：≥90%；效率（节能模式）：≥96%")
+
+
+def test_a_list_of_features_hides_none_of_them(library):
+    tenders(library, ["配万向脚轮、故障报警、过载保护装置"], ["带故障报警"])
+    made = draft(library, "空压机")
+    assert [row_of(made, words).projects for words in ("脚轮", "报警", "过载")] == [1, 2, 1]
+
+
+def test_two_characters_far_apart_do_not_join_two_names(library):
+    tenders(library, ["水压≥0.2MPa"], ["冷却水喷嘴工作压力：0.08MPa"])
+    assert len(draft(library, "空压机").rows) == 2
+
+
+@pytest.mark.parametrize(
+    ("clause", "name"),
+    [
+        ("储气罐：1.2MPa", "储气罐压力"),
+        ("无油螺杆式空压机", "设备类型"),
+        ("用于给喷砂车间供气", "用途"),
+        ("当两台并联的情况下，支持轮换运行", "轮换运行"),
+        ("依据JJG 1030-2007进行检测并合格", "JJG 1030 检测"),
+    ],
+)
+def test_row_names_are_fit_to_print(library, clause, name):
+    tenders(library, [clause])
+    assert [row.name for row in draft(library, "空压机").rows] == [name]
