@@ -9,7 +9,6 @@ from engine.extraction.sentences import is_measured
 from engine.extraction.titles import bare
 from engine.text import fold
 
-_COMPARED = 500  # entries; a longer list is matched by exact name only
 _STRAY_PARAMETERS = 3
 _TECHNICAL_SHARE = 0.15
 
@@ -48,7 +47,7 @@ class Catalogue:
         item = Item(name)
         if entry:
             self._listed[entry.name] = item
-        elif len(self.goods.entries) <= _COMPARED:
+        else:
             entry = self.goods.find_similar(name)
         if entry:
             item.quantity, item.unit = entry.quantity, entry.unit

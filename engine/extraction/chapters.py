@@ -28,6 +28,8 @@ def technical_stretches(lines: Sequence[str], prominent: Sequence[int] = ()) -> 
     An empty line stands for a table. `prominent` lines serve as headings where none says 第…章.
     """
     chapters = _without_listings(_numbered_headings(lines))
+    if chapters and chapters[0].title.endswith(("总则", "概述")) and not any(map(_is_about_bidding, chapters)):
+        return None  # A specification has chapters too, and one of them may speak of the contract.
     if not any(_marks_tender(chapter.title) for chapter in chapters):
         chapters = _prominent_headings(lines, prominent)
         if sum(_marks_tender(chapter.title) for chapter in chapters) < 2:
@@ -61,9 +63,7 @@ def _stretches(chapters: list[Chapter], line_count: int) -> list[range]:
             opener, in_forms = None, "文件" in chapter.title
         elif inner or refers_back:
             stretches[-1] = range(stretches[-1].start, end)
-        elif mentions("headings.technical_chapter", chapter.title) and not (
-            in_forms and _is_part_of_bid(chapter.title)
-        ):
+        elif _is_technical(chapter.title) and not (in_forms and _is_part_of_bid(chapter.title)):
             opener, in_forms = chapter, False
             stretches.append(range(chapter.start + 1, end))
         else:
@@ -73,6 +73,14 @@ def _stretches(chapters: list[Chapter], line_count: int) -> list[range]:
 
 def _marks_tender(title: str) -> bool:
     return mentions("headings.notices", title) or re.search("评标|评审|合同", title) is not None
+
+
+def _is_about_bidding(chapter: Chapter) -> bool:
+    return _marks_tender(chapter.title.replace("合同", ""))
+
+
+def _is_technical(title: str) -> bool:
+    return mentions("headings.technical_chapter", title) or mentions("headings.technical", title)
 
 
 def _is_part_of_bid(title: str) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from engine.extraction.lines import Kind, Line
-from engine.extraction.sentences import is_about_parties, is_feature, is_measured
+from engine.extraction.sentences import is_about_parties, is_feature, is_measured, is_named_value
 from engine.extraction.titles import Scope, heading_names_goods, read_title
 
 
@@ -22,6 +22,8 @@ def are_parameters(lines: list[Line]) -> bool:
 def are_features(lines: list[Line]) -> bool:
     """Whether they say what goods do or measure, as under a program's 人员管理."""
     texts = _statements(_unpacked(lines))
+    if len(texts) == 1:
+        return is_feature(texts[0]) or (is_measured(texts[0]) and is_named_value(texts[0]))
     return 2 * sum(is_feature(text) or is_measured(text) for text in texts) > len(texts) and not are_dealings(lines)
 
 
@@ -33,7 +35,8 @@ def are_goods(lines: list[Line]) -> bool:
 
 
 def goods_share(lines: list[Line]) -> float:
-    headings = [line.text for line in lines if line.children and read_title(line.text)]
+    titles = ((line.text, read_title(line.text)) for line in lines if line.children)
+    headings = [text for text, title in titles if title and not title.leads_away]
     return sum(map(heading_names_goods, headings)) / len(headings) if headings else 0
 
 
@@ -41,6 +44,12 @@ def describe_goods(lines: list[Line]) -> bool:
     """Whether they are parameters, or open with a bare 技术参数 as the description of any goods does."""
     titles = (read_title(line.text) for line in lines if line.children)
     return are_parameters(lines) or any(title and not title.name and title.scope is Scope.TECHNICAL for title in titles)
+
+
+def holds_specification(lines: list[Line]) -> bool:
+    """Whether they are numbered sections, a technical one among them."""
+    titles = [title for line in lines if line.number and line.children and (title := read_title(line.text))]
+    return len(titles) > 2 and any(title.scope is Scope.TECHNICAL for title in titles)
 
 
 def statements(lines: list[Line]) -> list[str]:

@@ -9,6 +9,8 @@ from engine.extraction.titles import bare
 from engine.extraction.vocabulary import mentions
 from engine.text import bigrams, fold
 
+_COMPARED = 500  # entries; a longer list is matched by exact name only
+
 
 @dataclass(slots=True)
 class Entry:
@@ -40,6 +42,8 @@ class GoodsList:
 
     def find_similar(self, name: str) -> Entry | None:
         """The one entry that words the name a little otherwise: 全自动血液细胞分析仪 for 血细胞分析仪."""
+        if len(self.entries) > _COMPARED:
+            return None
         own, ending = bigrams(bare(name)), bare(name)[-2:]
         alike = [
             entry

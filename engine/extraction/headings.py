@@ -3,7 +3,7 @@
 import re
 
 from engine.extraction.catalogue import Catalogue
-from engine.extraction.evidence import are_features, are_goods, are_sections, describe_goods
+from engine.extraction.evidence import are_features, are_goods, are_sections, describe_goods, holds_specification
 from engine.extraction.goods import is_parts_list
 from engine.extraction.lines import Kind, Line
 from engine.extraction.numbering import Style
@@ -17,14 +17,18 @@ def is_heading(line: Line, title: Title | None) -> bool:
     """壁厚3mm is a clause, even with unnumbered lines after it."""
     if not line.children or line.is_name or line.kind is Kind.LABEL:
         return bool(line.children)
-    if title is None:
-        return False
-    first, text = line.children[0], bare(title.text)
+    if title is None:  # 二、内置电脑 opens like a sentence, but a clause would not have such a number.
+        return line.number is not None and line.number.style <= Style.CHINESE_BRACKETED and _is_brief(line.text)
+    first = line.children[0]
     if title.is_topic or title.declares or title.scope is not Scope.NEUTRAL or names_goods(title.name):
         return True
     if line.text.endswith(("：", ":")) or line.stands_out or first.number or first.kind is Kind.TABLE:
         return True
-    return len(text) <= 10 and not re.search(r".\d", text)
+    return _is_brief(title.text)
+
+
+def _is_brief(text: str) -> bool:
+    return len(text := bare(text)) <= 10 and not re.search(r".\d|[，。；：].", text)
 
 
 def is_empty_heading(line: Line, title: Title) -> bool:
@@ -33,6 +37,8 @@ def is_empty_heading(line: Line, title: Title) -> bool:
         return False
     if line.text.endswith(("：", ":", "】")) or not title.name or (line.number and line.number.style <= Style.LOT):
         return True
+    if title.text.endswith(("有限公司", "任务书", "规范书", "规格书")):
+        return True  # a line of the cover
     if title.scope is Scope.PROCEDURAL or (title.scope is Scope.TECHNICAL and title.name != title.text):
         return True
     is_marked_topic = title.is_topic and line.stands_out and len(title.text) < 10
@@ -45,6 +51,8 @@ def is_outside(line: Line, title: Title, place: Place) -> bool:
         return False
     if place.in_row:
         return is_about_dealings(title.text) or title.text.startswith(("商务", "培训", "付款"))
+    if line.number is None and title.scope is Scope.ASIDE and holds_specification(line.children):
+        return False  # a line of the cover, or a title such as 工作范围及要求
     return not place.items or is_about_dealings(title.text) or not are_features(line.children)
 
 

@@ -83,7 +83,7 @@ class Walker:
             return place.reading or place.in_technical_table or describe_goods(line.children)
         is_lot = line.number is not None and line.number.style is Style.LOT
         is_bought = is_lot or title.declares or bool(title.quantity) or self._goods.find(title.name) is not None
-        return place.reading or is_bought or title.scope is Scope.TECHNICAL or are_parameters(line.children)
+        return place.reading or is_bought or title.scope is Scope.TECHNICAL or describe_goods(line.children)
 
     def _enter_goods(self, line: Line, title: Title, place: Place) -> Place:
         whole_cell = line.is_name and (not title.is_topic or self._goods.find(line.text))
@@ -121,6 +121,9 @@ class Walker:
             return True
         if line.kind is Kind.NAME and line.quantity and not place.lists_parts and not self._catalogue.subject:
             return False
+        subject = self._catalogue.subject
+        if subject and not place.items and not subject.quantity and self._goods.find_similar(name):
+            return False  # The subject is a whole plant, and the list buys its machines.
         return not title.declares and not self._goods.find(name)
 
     def _read_statement(self, line: Line, title: Title | None, place: Place, dealings: bool) -> None:

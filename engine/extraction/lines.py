@@ -52,6 +52,11 @@ class Line:
         paragraph = self.spans[0].paragraph if self.spans else None
         return bool(paragraph and (paragraph.bold or paragraph.centered or paragraph.outline_level is not None))
 
+    @property
+    def level(self) -> int | None:
+        """Of a paragraph in one of Word's heading styles."""
+        return self.spans[0].paragraph.outline_level if self.spans and self.kind is Kind.TEXT else None
+
     def part(self, start: int, end: int) -> "Line":
         """A stretch of a line that is still one paragraph's text."""
         paragraph, offset, _ = self.spans[0]

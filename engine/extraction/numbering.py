@@ -54,9 +54,10 @@ _PLAIN_FORMS = [
     (Style.CHAPTER, rf"第\s?{_COUNT}\s?章"),
     (Style.SECTION, rf"第\s?{_COUNT}\s?节"),
     (Style.LOT, rf"第\s?{_COUNT}\s?(?:包|标段|标项)"),
-    (Style.LOT, rf"(?:采购包|合同包|标段|标项|品目号?)\s?(?:\d{{1,2}}-)?{_COUNT}(?!\d)"),
+    (Style.LOT, rf"(?:采购包|合同包|包件|标段|标项|品目号?)\s?(?:\d{{1,2}}-)?{_COUNT}(?!\d)"),
     (Style.LOT, rf"(?:包|设备|货物|产品)\s?{_COUNT}(?=[\s:：、]|$)"),
     (Style.LOT, r"([A-Z]|\d{1,2})\s?(?:包|标段)(?=[\s:：、]|$)"),
+    (Style.LOT, r"[A-Z]{1,3}-?(\d{1,2})\s?(?:包件?|标段)(?![装含括])"),
     (Style.CHINESE, rf"({_CHINESE})(?:\s?[、.．，]|\s|$)"),
     (Style.CHINESE_BRACKETED, rf"[（(]\s?({_CHINESE})\s?[)）]"),
     (Style.BRACKETED, r"[（(]\s?(\d{1,3})\s?[)）]"),
@@ -130,8 +131,9 @@ def _numbers(text: str, start: int) -> Iterator[tuple[Number, int, float]]:
         is_plausible = values[0] > 0 and max(values) < (1000 if len(values) == 1 else 200)
         if is_plausible:
             delimiter = _DELIMITER.match(text, end)
+            is_round = values[1:] == (0,) and _starts_word(text[end:].lstrip(), 0)  # 3.0 heads 3.1.
             yield (
-                Number(Style.ARABIC, values),
+                Number(Style.ARABIC, values[:1] if is_round else values),
                 *((delimiter.end(), CERTAIN) if delimiter else (end, _weight(values, text, end))),
             )
         # The rest may be the text's own first figure, and must be in 1.304不锈钢.

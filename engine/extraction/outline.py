@@ -5,10 +5,13 @@ The open lines stand on a stack. Each function here gives a depth: how many of t
 
 from engine.extraction.lines import Kind, Line
 from engine.extraction.numbering import Number, Style
+from engine.extraction.sentences import is_named_value
 from engine.extraction.tidying import tidy
 from engine.extraction.titles import Scope, heading_names_goods, names_goods, read_title
 
 _MAX_DEPTH = 24
+_INTERRUPTIONS = 30  # lines
+_BRIEF = 15  # characters; one such line after another is a list of features
 _SMALL_GAP = range(1, 4)
 
 
@@ -20,7 +23,9 @@ def outline(lines: list[Line]) -> list[Line]:
     for line, following in zip(lines, [*lines[1:], None], strict=False):
         line.children = outline(line.body) if line.body else []
         opens = True
-        if line.number and len(line.number.values) > 1:
+        if line.number and (resumed := _resumed_depth(root, stack, line, line.number)) is not None:
+            depth = resumed
+        elif line.number and len(line.number.values) > 1:
             depth = _dotted_depth(stack, line, line.number)
         elif line.number:
             depth = _numbered_depth(stack, line, line.number, following)
@@ -33,6 +38,17 @@ def outline(lines: list[Line]) -> list[Line]:
         if opens:
             stack.append(line)
     return root.children
+
+
+def _resumed_depth(root: Line, stack: list[Line], line: Line, number: Number) -> int | None:
+    """Section 4 stands beside section 3, even if some line between them was taken for a heading and closed it."""
+    if number.values[-1] == 1 or _of_style(stack, number.style) or not stack or _is_empty_heading_for(stack, line):
+        return None
+    for depth in reversed(range(len(stack))):
+        siblings = (stack[depth - 1] if depth else root).children[-_INTERRUPTIONS:]
+        if not stack[depth].number and _is_heading(line) and any(o.number == number.shifted(-1) for o in siblings):
+            return depth
+    return None
 
 
 def _numbered_depth(stack: list[Line], line: Line, number: Number, following: Line | None) -> int:
@@ -118,7 +134,11 @@ def _is_plain_heading(stack: list[Line], line: Line, following: Line) -> bool:
         return line.stands_out or names_goods(title.name) or is_first or _restarts(stack, following)
     if title.leads_away and len(title.text) <= 6 and title.text.isalpha():
         return True
+    if line.stands_out and (not following.stands_out or _is_below(following, line)):
+        return True
     announces = (next_title := read_title(following.text)) is None or next_title.is_topic
+    if stack and stack[-1].stands_out and not stack[-1].number and not line.stands_out:
+        announces = announces and (len(following.text) > _BRIEF or is_named_value(following.text))
     return announces and (line.stands_out or (title.scope is Scope.NEUTRAL and names_goods(title.name)))
 
 
@@ -126,6 +146,9 @@ def _heading_depth(stack: list[Line], line: Line, following: Line) -> int:
     """A heading with no number closes the last such heading, and any list that starts again after it."""
     title = read_title(line.text)
     assert title  # It is a heading.
+    styled = [depth for depth, other in enumerate(stack) if other.level is not None and not other.number]
+    if styled and line.level is not None and stack[styled[-1]].children:
+        return next((depth for depth in styled if not _is_below(line, stack[depth])), styled[-1] + 1)
     is_name = title.may_be_goods or names_goods(title.name)
     ends_list = is_name and not title.is_topic and _restarts(stack, following) and not line.text.endswith(("：", ":"))
     if _is_empty_heading_for(stack, line) and not ends_list:
@@ -138,15 +161,35 @@ def _heading_depth(stack: list[Line], line: Line, following: Line) -> int:
         again = [i for i, other in enumerate(stack) if other.number and _rank(other.number) == _rank(following.number)]
         if again and (is_goods or not stack[again[-1]].children or again[-1] < depth - 1):
             depth = again[-1]
-    while depth and (_is_full_row(stack[depth - 1]) or not _is_heading(stack[depth - 1])):
+    outranks = line.stands_out and is_name  # It closes the headings in plain type.
+    while depth and (
+        _is_full_row(above := stack[depth - 1]) or not _is_heading(above) or (outranks and _is_faint(above))
+    ):
         depth -= 1
     plain = [i for i, other in enumerate(stack[:depth]) if not other.number]
     goods = [i for i in plain if heading_names_goods(stack[i].text)]
     if is_goods and goods and (title.declares or _leaves_sections(stack[goods[-1] : depth], following)):
         return goods[-1]
+    if outranks and (peers := [i for i in plain if _is_marked_name(stack[i])]):
+        return peers[-1]
     if not is_goods and goods[-1:] == plain[-1:] and not title.leads_away:
         return depth
     return depth - 1 if plain[-1:] == [depth - 1] else depth
+
+
+def _is_faint(line: Line) -> bool:
+    return line.kind is Kind.TEXT and not line.stands_out and (line.number is None or line.number.style > Style.ARABIC)
+
+
+def _is_marked_name(line: Line) -> bool:
+    """A bold heading that is neither a topic nor known goods, such as 录播教室."""
+    title = read_title(line.text)
+    return line.stands_out and title is not None and title.may_be_goods and not names_goods(title.name)
+
+
+def _is_below(line: Line, heading: Line) -> bool:
+    """By Word's heading styles."""
+    return line.level is not None and heading.level is not None and line.level > heading.level
 
 
 def _restarts(stack: list[Line], line: Line) -> bool:

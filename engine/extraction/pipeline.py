@@ -19,11 +19,10 @@ from engine.extraction.place import Place
 from engine.extraction.sentences import is_about_parties, is_measured
 from engine.extraction.subject import find_subject, goods_in, subject_of_titles
 from engine.extraction.tables.rows import lines_of
-from engine.extraction.titles import Scope, is_contents_title, read_title
-from engine.reading.document import Block, Document, Paragraph
+from engine.extraction.titles import Scope, is_contents_title, names_owner, read_title
+from engine.reading.document import Block, Document, Paragraph, Table
 
 UNNAMED = "未命名货物"
-_OWNER = re.compile("(?:公司|集团|[院厂局矿]|项目|工程)$")
 _MEASURED_SHARE = 0.15
 _OPENING = 40  # paragraphs in which a specification says what it is about
 
@@ -58,8 +57,7 @@ def _read(blocks: list[Block], parts: list[list[Block]], names: list[str], readi
     """`reading` says whether the parts are technical from their first line; None leaves it to their content."""
     outlines = [outline(lines_of(part)) for part in parts]
     lines = [line for part in outlines for line in part]
-    openings = ([block.text for block in part[:_OPENING] if isinstance(block, Paragraph)] for part in (blocks, *parts))
-    titled = next(filter(None, map(subject_of_titles, openings)), "")
+    titled = next(filter(None, (subject_of_titles(_opening(part)) for part in (blocks, *parts))), "")
     goods = read_goods_list(lines)
     fallback_name = next(filter(None, [*map(goods_in, names), *names]), UNNAMED)
     catalogue = Catalogue(goods, find_subject(goods, titled, names, lines), fallback_name)
@@ -68,6 +66,13 @@ def _read(blocks: list[Block], parts: list[list[Block]], names: list[str], readi
     for part in outlines:
         Walker(catalogue).walk(part, Place(reading))
     return catalogue.items()
+
+
+def _opening(blocks: list[Block]) -> list[str]:
+    """A data sheet has its title in the first row of its table."""
+    if blocks and isinstance(first := blocks[0], Table):
+        blocks = [block for row in first.rows[:1] for cell in row for block in cell.blocks] + blocks[1:_OPENING]
+    return [block.text for block in blocks[:_OPENING] if isinstance(block, Paragraph)]
 
 
 def _is_prominent(block: Block) -> bool:
@@ -84,8 +89,10 @@ def _without_cover(blocks: list[Block]) -> list[Block]:
                 return blocks[index:]
             if readings(block.text)[0].weight >= LIKELY and not is_date_line(block.text):
                 break
-            if index < _OPENING // 2 and (is_date_line(block.text) or (index == end and _OWNER.search(block.text))):
+            if index < _OPENING // 2 and (is_date_line(block.text) or (index == end and names_owner(block.text))):
                 end = index + 1
+            elif index < _OPENING // 4 and block.text.endswith(("规范书", "规格书", "技术协议")):
+                end = max(end, index - 1)  # The goods' name may stand on the line above.
     return blocks[end:] if end < len(blocks) - 2 else blocks
 
 
@@ -101,4 +108,6 @@ def _is_specification(blocks: list[Block], lines: list[Line]) -> bool:
 
 def _file_title(name: str) -> str:
     stem = PurePath(name).stem
-    return re.sub(r"^\[[^\]]*\]|\s*[（(]\d+[)）]$", "", stem).strip()
+    return re.sub(
+        r"^\[[^\]]*\]|^(?:附件\s?\d{0,2}|\d{1,2}(?=[\s、_-]))[\s：:、._-]*|\s*[（(]\d+[)）]$", "", stem
+    ).strip()

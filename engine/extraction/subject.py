@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
+from engine.extraction.dates import is_date_line
 from engine.extraction.evidence import statements
 from engine.extraction.goods import GoodsList
 from engine.extraction.lines import Line
-from engine.extraction.numbering import read_leads
+from engine.extraction.numbering import LIKELY, read_leads, readings
 from engine.extraction.titles import (
     Scope,
     bare,
@@ -26,7 +28,8 @@ _SCOPE_SENTENCE = re.compile(
 _AFTER_NAME = re.compile(
     r"(?:的?(?:设备)?(?:采购|购置|招标|询价|供货|更新|订货).{0,12}|的.{0,20}|用户需求书|[一1]\s?[批台套])$"
 )
-_DOCUMENT_KIND = re.compile("规范|规格书|协议|任务书|技术要求|技术条件")
+_DOCUMENT_KIND = re.compile("规范|规格书|协议|任务书|技术要求|技术条件|技术文件|技术附件|数据表")
+_PAPER = re.compile("(?:询价|招标)?技术(?:文件|附件|标书)$")
 _COVER = 8  # lines
 _LAST_WORD = re.compile(r"(?:招标文件|采购|购置|招标|项目|设备|及安装|工程)$")
 
@@ -36,10 +39,12 @@ def find_subject(goods: GoodsList, titled: str, names: list[str], lines: list[Li
     entries = list(goods.entries.values())
     if len(entries) == 1 and entries[0].unit != "批" and not entries[0].repeats and _is_specific(entries[0].name):
         return entries[0].name
-    if (
-        len(entries) > 1
-    ):  # A specification's supply list starts with the equipment, and goes on with what comes with it.
-        return titled if titled and titled[-2:] in entries[0].name else ""
+    if len(entries) > 1:
+        # A specification's supply list starts with the equipment, or leaves it out, and goes on with its parts.
+        if titled and titled[-2:] in entries[0].name:
+            return titled
+        if not titled or any(titled[-2:] in entry.name for entry in entries):
+            return ""
     if titled:
         return "" if _is_one_of_several(titled, [line for line in lines if not line.number]) else titled
     name = _only_declared(lines) or next(filter(None, map(goods_in, names)), "")
@@ -62,14 +67,25 @@ def subject_of_titles(texts: list[str]) -> str:
                 return name
         elif len(text) < 70 and not lead.number:
             text = closed_up(without_caption(text))
-            head = without_tail(text)
+            head = without_tail(_PAPER.sub("", text))
             tail = text[len(head) :]
-            if mentions("headings.technical_chapter", tail):
+            if mentions("headings.technical_chapter", tail) or tail.endswith("数据表"):
                 sure = place < _COVER and _DOCUMENT_KIND.search(tail) is not None
                 if name := goods_in(head or (previous if tail.endswith(("书", "规范", "协议", "条件")) else ""), sure):
                     return name
+                if sure and (name := _goods_on_cover(head, tail, texts[: place + 3])):
+                    return name
             previous = text
     return ""
+
+
+def _goods_on_cover(head: str, kind: str, texts: list[str]) -> str:
+    """A specification's title may name the work done on the goods, or leave the goods to a line of their own."""
+    cover = takewhile(lambda text: readings(text)[0].weight < LIKELY or is_date_line(text), texts)
+    names = [re.sub("(?:改造|更换|大修)$", "", head)]
+    if not kind.endswith("要求"):  # That is a heading as often as a title.
+        names += [text for text in cover if (title := read_title(text)) and names_goods(title.text)]
+    return next(filter(None, map(goods_in, names)), "")
 
 
 def _only_declared(lines: list[Line]) -> str:
@@ -124,6 +140,8 @@ def _without_owner(text: str) -> str:
 
 
 def _may_be_goods(name: str) -> bool:
+    if re.search("[\u4e00-\u9fff][A-Z]{3,5}$", name):
+        return True  # 烟气CEMS
     title = read_title(name)
     return title is not None and title.name == name and title.scope is Scope.NEUTRAL and may_name_goods(name)
 

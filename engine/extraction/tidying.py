@@ -8,7 +8,7 @@ from itertools import pairwise
 from engine.extraction.lines import Kind, Line, Span
 from engine.extraction.numbering import CERTAIN, LIKELY, Lead, Number, Style, read_leads, readings
 from engine.extraction.run_on import cuts
-from engine.extraction.sentences import is_bare_value, is_feature, is_named_value, leaves_bracket_open
+from engine.extraction.sentences import is_bare_value, is_feature, is_legend, is_named_value, leaves_bracket_open
 from engine.extraction.titles import heading_names_goods, is_contents_title, names_attribute, read_title
 
 _TRAILING_MARKER = re.compile(r"(?:[（(【]([★▲☆△※*#])[)）】]|([★▲]))[\s；;。]{0,3}$")
@@ -102,7 +102,7 @@ def _is_wrap(previous: Line, line: Line) -> bool:
     before, text = previous.text, line.text
     if not before:
         return bool(previous.number or previous.marker)  # a number or marker on a line of its own
-    if len(before) > _LONGEST or line.marker or not text or text[0] == "【":
+    if len(before) > _LONGEST or line.marker or not text or text[0] == "【" or is_legend(text):
         return False
     if leaves_bracket_open(before[-120:]) and re.match(r"[^（(]*[)）]", text):
         return True

@@ -51,6 +51,9 @@ _LEAD_IN = re.compile(
     r"[应须需]?(?:满足|符合|达到|具有|具备)(?:以下|下列|如下)((?:技术|性能|基本)?(?:要求|参数|指标|条件))$"
 )
 _POINTER = re.compile(r"(?<=..)(?:详?见|如)[下附]?表[\d.-]{0,5}(?:所示)?$")
+_OBLIGATION = re.compile("[应须需]要?(?=(?:遵循|遵守|执行|提供|提交|满足|达到|具备)的)")  # 应遵循的标准 is a heading.
+_STANDARD = re.compile(r"(?:GB|DL|JB|HG|SH|SY|NB|MT|YB|JG|CJ|IEC|ISO|API|ASME|Q/GDW)[A-Z/]{0,3}(?: \d|\d\d)\d")
+_TRAILING_UNIT = re.compile(r"(?<=[\u4e00-\u9fff])(?:[A-Za-z℃%°μΩ³²/·]|(?<=m)[23]){1,10}$")
 _CJK = "[\u3000-\u303f\u4e00-\u9fff\uff00-\uffef]"
 _CJK_GAP = re.compile(rf"(?<={_CJK})\s+|\s+(?={_CJK})")
 
@@ -67,7 +70,7 @@ def closed_up(name: str) -> str:
 @lru_cache(maxsize=4096)
 def read_title(text: str) -> Title | None:
     """None if the text reads as a sentence or a value."""
-    if not text or len(text) > 3 * _MAX_LENGTH:
+    if not text or len(text) > 3 * _MAX_LENGTH or _STANDARD.match(text):
         return None
     if text.endswith("。") and not (len(text) < 10 and text[:-1].endswith(phrases("headings.topic_endings"))):
         return None
@@ -83,7 +86,7 @@ def read_title(text: str) -> Title | None:
     counted = counted if counted and names_goods(text[: counted.start()]) else None
     text = closed_up(_ASIDE.sub("", text[: counted.start()] if counted else text))
     text = _POINTER.sub("", _LEAD_IN.sub(r"\1", text))
-    core = without_brackets(text)
+    core = _OBLIGATION.sub("", without_brackets(text))
     if not core or len(core) > _MAX_LENGTH or _SENTENCE.search(core) or not (declared or _is_noun_phrase(core)):
         return None
     name = "" if readings(text)[0].end == len(text) else without_tail(text)  # 第二包 names nothing.
@@ -118,13 +121,20 @@ def _is_noun_phrase(text: str) -> bool:
 
 
 def _scope(core: str, name: str) -> Scope:
+    if core.startswith(phrases("headings.existing")) and not core.endswith("要求"):
+        return Scope.PROCEDURAL
     if names_goods(name) and not mentions("headings.procedural", bare(name)[-3:]):
         return Scope.TECHNICAL if mentions("headings.technical", core) else Scope.NEUTRAL
     if mentions("headings.procedural", core) or pattern("headings.closed").search(core, 0, 6):
         return Scope.PROCEDURAL
     if mentions("headings.technical", core):
         return Scope.TECHNICAL
-    return Scope.ASIDE if mentions("headings.aside", core) or mentions("headings.notices", core) else Scope.NEUTRAL
+    is_duty = mentions("sentences.parties", core) and core not in phrases("sentences.parties")  # 供方的工作
+    return (
+        Scope.ASIDE
+        if is_duty or mentions("headings.aside", core) or mentions("headings.notices", core)
+        else Scope.NEUTRAL
+    )
 
 
 def _stem(name: str) -> str:
@@ -147,12 +157,16 @@ def heading_names_goods(text: str) -> bool:
 
 
 def names_attribute(name: str) -> bool:
-    stem = _stem(name)
+    stem = _stem(_TRAILING_UNIT.sub("", bare(name)))
     return (
         stem.endswith(phrases("attributes.endings"))
         and not stem.endswith(("参数", "技术规格"))
         and not names_goods(name)
     )
+
+
+def names_owner(text: str) -> bool:
+    return re.search("(?:公司|集团|[院厂局矿]|项目|工程)$", text) is not None
 
 
 def may_name_goods(name: str) -> bool:

@@ -44,14 +44,12 @@ def columns_by_content(body: list[Row]) -> list[Column]:
     used = [column for column in columns if column.sample]
     if len(used) > 1 and used[0].share(ROW_NUMBER.fullmatch) > _MOST:
         used[0].role = Role.NUMBER
+    elif len(used) > 2 and used[1].sample[:3] == ["1", "2", "3"]:
+        used[1].role = Role.NUMBER  # A data sheet numbers its lines inside the labels of its groups.
     if len(used) > 2:
         _find_units(used)
-    rest = [column for column in used if column.role is None]
-    if len(rest) in (4, 6) and all(column.share(_is_name) > 0.6 for column in rest[::2]):
-        for place, column in enumerate(rest):
-            column.role = Role.REQUIREMENT if place % 2 else Role.ATTRIBUTE
-    elif rest:
-        main = max(rest[1:] or rest, key=lambda column: sum(map(len, column.sample)) * (1.1 - column.share(_is_name)))
+    if rest := [column for column in used if column.role is None]:
+        main = max(rest[1:] or rest, key=lambda column: sum(map(len, column.sample)) * (1.1 - column.share(is_name)))
         for column in rest:
             column.role = Role.NAME if column.span.start < main.span.start else Role.OTHER
         main.role = Role.REQUIREMENT
@@ -82,7 +80,7 @@ def _find_units(used: list[Column]) -> None:
             for other in used[max(1, place - 1) : place + 2]:
                 if other.share(str.isdigit) > _MOST:
                     other.role = Role.QUANTITY
-        elif column.role is None and column.share(_is_unit) > _MOST:
+        elif column.role is None and column.share(is_unit) > _MOST:
             column.role = Role.UNIT
 
 
@@ -103,9 +101,19 @@ def _settled(columns: list[Column]) -> list[Column]:
     if labels := _with_role(columns, *LABELS):
         if len(properties) > 1 and labels[-1].role is Role.ATTRIBUTE:
             labels[-1].role = Role.PART  # The properties run across, so each row is a model or a part.
+        elif labels[-1].role is not Role.GOODS and _lists_materials(columns):
+            labels[-1].role = Role.ATTRIBUTE
         if not any(column.sample for column in _with_role(columns, Role.REQUIREMENT)):
             _find_requirements(columns, labels[-1])
     return columns
+
+
+def _lists_materials(columns: list[Column]) -> bool:
+    """叶轮 | 316L says one thing of the equipment, and the impeller is no item."""
+    values = _with_role(columns, Role.REQUIREMENT)
+    return (
+        len(values) == 1 and re.search("材[质料]", values[0].header) is not None and values[0].share(is_measured) < 0.3
+    )
 
 
 def _find_labels(columns: list[Column]) -> None:
@@ -154,7 +162,7 @@ def _is_label(text: str) -> bool:
     return len(bare(text)) <= 20 and read_title(text) is not None and not is_bare_value(text)
 
 
-def _is_name(text: str) -> bool:
+def is_name(text: str) -> bool:
     return not text[0].isascii() and read_title(text) is not None and not is_measured(text)
 
 
@@ -162,5 +170,5 @@ def _is_counter(text: str) -> bool:
     return text in phrases("goods.counters")
 
 
-def _is_unit(text: str) -> bool:
+def is_unit(text: str) -> bool:
     return _UNIT.fullmatch(text) is not None or _is_counter(text)

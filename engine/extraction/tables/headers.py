@@ -59,7 +59,8 @@ def is_header(row: Row) -> bool:
     if squeeze(texts[0]) in phrases("goods.declarations") and names_goods(texts[1]) and roles[1] not in LABELS:
         return len(texts) > 2 and names_goods(texts[2])  # Variants side by side, or else a form that names its goods.
     if len(row) == 2:
-        return known == 2 and all(len(bare(text)) <= 10 and not is_measured(text) for text in texts)
+        is_list = roles[0] in LABELS and texts[1] in phrases("attributes.endings")  # 部件 | 材质
+        return (known == 2 or is_list) and all(len(bare(text)) <= 10 and not is_measured(text) for text in texts)
     if known == len(roles) or _lists_properties(texts):
         return True
     if _is_pairs(texts, roles):

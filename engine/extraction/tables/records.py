@@ -35,7 +35,8 @@ def records_of(row: Row, columns: list[Column]) -> list[Record]:
     past_values = False
     for cell, following in zip(cells, [*cells[1:], None], strict=False):
         text, role = cell.slot.text, cell.column.role
-        if role is Role.ATTRIBUTE and past_values and record.labels:
+        opening = following.column.role if following and role is Role.NUMBER else role
+        if opening is Role.ATTRIBUTE and past_values and record.labels:
             records.append(record := Record())
             past_values = False
         if 0 < len(text) < 3 and not text.strip(MARKERS):

@@ -7,12 +7,13 @@ from engine.extraction.lines import Kind, Line, line_of, spans_of
 from engine.extraction.numbering import LIKELY, Number, readings
 from engine.extraction.sentences import is_named_value
 from engine.extraction.tables.columns import SAMPLE_ROWS, Column, columns_by_content, columns_by_header
+from engine.extraction.tables.forms import columns_of_form_row, is_form
 from engine.extraction.tables.grid import ROW_NUMBER, Row, Slot, rows_of, width_of
 from engine.extraction.tables.headers import LABELS, Role, header_height, is_header
 from engine.extraction.tables.records import Field, Record, records_of, row_number
 from engine.extraction.tables.values import compose, describes_goods, name_by_header
-from engine.extraction.titles import closed_up, names_goods
-from engine.extraction.vocabulary import mentions
+from engine.extraction.titles import bare, closed_up, names_goods
+from engine.extraction.vocabulary import mentions, phrases
 from engine.reading.document import Block, Paragraph
 
 _KINDS: dict[Role | None, Kind] = {Role.GOODS: Kind.GOODS, Role.NAME: Kind.NAME, Role.PART: Kind.PART}
@@ -46,6 +47,7 @@ class _TableReader:
         self._open: dict[int, Line] = {}  # the labels over the current row, by their place among its label cells
         self._replaced: set[Line] = set()  # labels that became the name in a clause
         self._holds_requirements = True
+        self._is_form = False
 
     def goes_on_in(self, rows: list[Row]) -> bool:
         """Whether the rows have this table's columns and no header, and start with no name or past number 1."""
@@ -68,7 +70,8 @@ class _TableReader:
                 continue
             band = self._band(row)
             if not band and not planned:
-                self._columns, planned = columns_by_content(rows[index : index + SAMPLE_ROWS]), True
+                sample = rows[index : index + SAMPLE_ROWS]
+                self._columns, self._is_form, planned = columns_by_content(sample), is_form(sample), True
             if self._holds_requirements:
                 self._add_band(row, band) if band else self._add_row(row)
             index += 1
@@ -83,7 +86,7 @@ class _TableReader:
     def _plan(self, columns: list[Column]) -> None:
         if [column.header for column in columns] != [column.header for column in self._columns]:
             self._open = {}
-        self._columns = columns
+        self._columns, self._is_form = columns, False
         self._holds_requirements = not any(column.role in (Role.SCORE, Role.FOREIGN) for column in columns)
         requirements = (column.header for column in columns if column.role is Role.REQUIREMENT)
         self.table.technical |= any(mentions("columns.technical", header) for header in requirements)
@@ -109,8 +112,11 @@ class _TableReader:
         self.table.body += lines
 
     def _add_row(self, row: Row) -> None:
-        for place, record in enumerate(records_of(row, self._columns)):
-            if place:
+        if bare(next(slot.text for slot in row if slot.text)) in phrases("columns.totals"):
+            return
+        columns = columns_of_form_row(row) if self._is_form else self._columns
+        for place, record in enumerate(records_of(row, columns)):
+            if place or self._is_form:
                 self._open = {}
             named = self._open_labels(record)
             # A requirement cell that is merged down stands again for each new name beside it.
@@ -120,7 +126,7 @@ class _TableReader:
                 values
                 and labels
                 and labels[-1].kind is Kind.LABEL
-                and (composed := compose(labels, record, values, self._columns))
+                and (composed := compose(labels, record, values, columns))
             ):
                 self._add_composed(composed, record, replaces=labels[-1] is named)
             else:
@@ -129,6 +135,12 @@ class _TableReader:
     def _open_labels(self, record: Record) -> Line | None:
         """Gives the innermost label that starts in this row."""
         named = None
+        # A row with no cell where a property's name stood does not go on with that property.
+        self._open = {
+            place: line
+            for place, line in self._open.items()
+            if place < len(record.labels) or line not in self._replaced
+        }
         for depth, cell in enumerate(record.labels):
             if not cell.slot.fresh or not cell.slot.text:
                 continue

@@ -10,6 +10,7 @@ from engine.reading.layout.wrapping import is_full, opens_paragraph
 
 Span = tuple[float, float]
 
+_SECTION_NUMBER = re.compile(r"\d{1,2}(?:(?:\.\d{1,2})+ ?| )[\u4e00-\u9fff]{2}")
 _FORM_FIELD = re.compile(r"[：:]$|_{3}|\.{5}|…{2}")
 
 
@@ -86,7 +87,8 @@ def _is_ideograph(run: Line) -> bool:
 def _ends_table(line: Line, lines: list[Line], columns: list[Span]) -> bool:
     """Whether a line with no gap is the heading or sentence after the table, not a wrapped cell."""
     in_first_column = line.left < columns[0][1]
-    return in_first_column and (opens_paragraph(line.text) or line.top - lines[-1].bottom > line.size)
+    is_numbered = opens_paragraph(line.text) or _SECTION_NUMBER.match(line.text) is not None
+    return in_first_column and (is_numbered or line.top - lines[-1].bottom > line.size)
 
 
 def _union(spans: list[Span], gutter: float) -> list[Span]:

@@ -35,7 +35,7 @@ _colour_slots = [ctypes.byref(_colour, 4 * index) for index in range(4)]
 _font_name = ctypes.create_string_buffer(128)
 _font_name_size = ctypes.c_ulong(128)
 
-_RAISED = np.array([ord(digit) for digit in "⁰¹²³⁴⁵⁶⁷⁸⁹"], np.uint32)
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _LEVEL = 0.04  # radians; text tilted further is a watermark or a seal
 
 
@@ -77,7 +77,12 @@ def add_runs(textpage: pypdfium2.PdfTextPage, frame: Matrix, page: Page) -> None
     shared = np.minimum(bottom[1:], bottom[:-1]) - np.maximum(top[1:], top[:-1])
     breaks = (shared < 0.45 * lower) | (left[1:] < left[:-1] - 0.1 * lower) | (gap > 0.7 * WIDE_GAP * lower)
     breaks |= taller > 2.2 * lower
-    _raise_exponents(codes, bottom, height, breaks)
+    smaller = ~breaks & (height[1:] < 0.8 * height[:-1]) & (bottom[:-1] - bottom[1:] > 0.25 * height[:-1])
+    for first in (np.flatnonzero(smaller & (codes[1:] <= ord("9"))) + 1).tolist():
+        # Boxes differ from font to font, so only the baseline tells whether a digit is raised.
+        before, own = (_baseline(textpage.raw, indexes.item(index), frame) for index in (first - 1, first))
+        if before - own > 0.1 * height[first - 1]:
+            _raise_exponent(codes, bottom, first)
     # Typesetters open a quarter of an em between Chinese and Latin text, which is not a space that was written.
     latin = codes < 0x2000
     spaces = ~breaks & spaced[1:] & (gap > np.where(latin[1:] & latin[:-1], 0.1, 0.36) * lower)
@@ -112,14 +117,17 @@ def _upright_boxes(textpage: Any, indexes: list[int], frame: Matrix) -> tuple[np
     return np.minimum(x0, x1), np.minimum(y0, y1), np.maximum(x0, x1), np.maximum(y0, y1)
 
 
-def _raise_exponents(codes: np.ndarray, bottom: np.ndarray, height: np.ndarray, breaks: np.ndarray) -> None:
+def _raise_exponent(codes: np.ndarray, bottom: np.ndarray, first: int) -> None:
     """Write small raised digits as superscripts, so that 10⁶ does not become 106."""
-    raised = ~breaks & (height[1:] < 0.8 * height[:-1]) & (bottom[:-1] - bottom[1:] > 0.25 * height[:-1])
-    for first in (np.flatnonzero(raised) + 1).tolist():
-        for index in range(first, min(first + 4, len(codes))):
-            if abs(bottom[index] - bottom[first]) > 0.5 or chr(codes[index]) not in "-0123456789":
-                break
-            codes[index] = ord("⁻") if codes[index] == ord("-") else _RAISED[codes[index] - ord("0")]
+    for index in range(first, min(first + 4, len(codes))):
+        if abs(bottom[index] - bottom[first]) > 0.5 or codes[index] not in _RAISED:
+            break
+        codes[index] = _RAISED[codes[index]]
+
+
+def _baseline(textpage: Any, index: int, frame: Matrix) -> float:
+    _get_origin(textpage, index, *_origin_slots)
+    return frame.apply(_origin[0], _origin[1])[1]
 
 
 def _is_pale(textpage: Any, index: int) -> bool:
@@ -142,8 +150,7 @@ def _set_type(run: Line, textpage: Any, index: int, frame: Matrix) -> bool:
     if (
         0.4 * run.size < size < 2 * run.size
     ):  # Otherwise the font's own scale is unusual, and its box is the better guide.
-        _get_origin(textpage, index, *_origin_slots)
-        baseline = frame.apply(_origin[0], _origin[1])[1]
+        baseline = _baseline(textpage, index, frame)
         run.top, run.bottom = baseline - 0.88 * size, baseline + 0.12 * size
     _font_name[0] = b"\0"
     _get_font(textpage, index, _font_name, _font_name_size, None)
