@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+from importlib import import_module
 from pathlib import Path
 from types import TracebackType
 
@@ -55,6 +56,7 @@ def start_application() -> QApplication:
     translator.load("qtbase_zh_CN", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath))
     application.installTranslator(translator)
     apply_theme(application, str(open_settings().value("theme", "system")))
+    import_module("rjieba")  # Loading its dictionary holds the GIL, which later would stall the window.
     sys.setswitchinterval(0.001)  # The window's thread gets the interpreter back sooner from a busy task.
     _collect_garbage_here(application)
     return application

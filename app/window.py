@@ -1,5 +1,6 @@
 """The main window: the page list, the pages, the menus and the status bar."""
 
+from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -55,11 +56,12 @@ class MainWindow(QMainWindow):
         if isinstance(geometry, QByteArray):
             self.restoreGeometry(geometry)
         self.show_page("documents")
+        # Only the code of the other pages, so that each is quick to build when its turn comes.
+        Runner(self, self.tasks.fail).run(lambda _: [_page_class(key) for key in PAGES])
 
     def show_page(self, key: str) -> Page:
         if key not in self.pages:
-            page_class = getattr(import_module(f"widgets.{key}.page"), f"{key.title()}Page")
-            self.pages[key] = page_class(self.workspace)
+            self.pages[key] = _page_class(key)(self.workspace)
             self._stack.addWidget(self.pages[key])
         self._stack.setCurrentWidget(self.pages[key])
         self._page_list.setCurrentRow(list(PAGES).index(key))
@@ -142,3 +144,7 @@ class MainWindow(QMainWindow):
         timer = QTimer(self, interval=2000)
         timer.timeout.connect(show_device)
         timer.start()
+
+
+def _page_class(key: str) -> Callable[[Workspace], Page]:
+    return getattr(import_module(f"widgets.{key}.page"), f"{key.title()}Page")

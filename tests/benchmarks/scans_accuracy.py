@@ -3,13 +3,12 @@
     python -m tests.benchmarks.scans_accuracy DATA [--cache FOLDER] [--misses]
 
 Each page that holds a labelled clause, and the page on either side, is replaced by a 200 dpi scan of it, skewed by
-0.5 to 1.5 degrees; the other pages keep their text. Recall is judged by the score.py that stands beside DATA.
+0.5 to 1.5 degrees; the other pages keep their text.
 """
 
 import argparse
 import json
 import random
-import runpy
 import sys
 import tempfile
 import time
@@ -18,6 +17,7 @@ from pathlib import Path
 import pypdfium2
 
 from engine.extraction import extract_file
+from tests.benchmarks.extraction_scoring import rows_of_clause, rows_of_item
 from tests.scans import pdf_of, scan_of
 
 
@@ -32,7 +32,7 @@ def write_scanned(original, pages, target):
     mixed.save(target)
 
 
-def found_clauses(path, label, score):
+def found_clauses(path, label):
     """Whether each labelled clause was found under its item, and the number of pages read by OCR."""
     read = []
     _, extraction = extract_file(path, progress=lambda _done, total, _activity: read.append(total))
@@ -42,9 +42,7 @@ def found_clauses(path, label, score):
         for clause in item.clauses
     ]
     return {
-        (item["name"], index, clause["text"]): bool(
-            score["rows_of_clause"](score["rows_of_item"](rows, item), clause["text"])
-        )
+        (item["name"], index, clause["text"]): bool(rows_of_clause(rows_of_item(rows, item), clause["text"]))
         for item in label["items"]
         for index, clause in enumerate(item["clauses"])
     }, max(read, default=0)
@@ -57,7 +55,6 @@ def main():
     parser.add_argument("--misses", action="store_true")
     options = parser.parse_args()
     options.cache.mkdir(parents=True, exist_ok=True)
-    score = runpy.run_path(str(options.data.resolve().parent / "score.py"))
     as_text, as_scan, scanned_pages, seconds = [], [], 0, 0.0
     for label in score["read_rows"](options.data / "tenders/labels/extraction.jsonl"):
         original, scanned = options.data / "tenders/documents" / label["file"], options.cache / label["file"]
@@ -66,9 +63,9 @@ def main():
         if not scanned.exists():
             labelled = {clause["page"] for item in label["items"] for clause in item["clauses"]}
             write_scanned(original, {page + step for page in labelled for step in (-1, 0, 1)}, scanned)
-        before, _ = found_clauses(original, label, score)
+        before, _ = found_clauses(original, label)
         start = time.process_time()
-        after, pages = found_clauses(scanned, label, score)
+        after, pages = found_clauses(scanned, label)
         seconds += time.process_time() - start
         scanned_pages += pages
         as_text += before.values()

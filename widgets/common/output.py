@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QStandardPaths, Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QKeySequence, QPaintEngine
 from PySide6.QtPrintSupport import QPrinter, QPrintPreviewDialog
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QComboBox, QMenu, QToolBar, QToolButton, QWidget
 
 from engine.export.printable import Printable
 from engine.progress import Progress
@@ -93,4 +93,15 @@ class OutputButtons(QWidget):
         self.preview.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.preview.paintRequested.connect(paint)
         self.preview.resize(min(980, self.window().width()), self.window().height())
+        _label_print_button(self.preview)
         self.preview.open()
+
+
+def _label_print_button(preview: QPrintPreviewDialog) -> None:
+    """Qt's own is the last of many small icons."""
+    for bar in preview.findChildren(QToolBar):
+        print_button = bar.widgetForAction(bar.actions()[-1])
+        if isinstance(print_button, QToolButton):
+            print_button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        for zoom in bar.findChildren(QComboBox):
+            zoom.setMinimumWidth(100)
