@@ -96,7 +96,7 @@ def sheet_copy(name: str, columns: list[str], rows: Iterable[list[str]], added: 
     headers = [*columns, *(f"{header}（生成）" if header in columns else header for header in added)]
     table = [[*cells, *new] for cells, *new in zip(rows, *added.values(), strict=True)]
     widths = [
-        min(50, max(7, *(len(row[place]) for row in [headers, *table[:200]]))) + 3 for place in range(len(headers))
+        min(50, max(7, *(len(row[place]) for row in [headers, *table[:200]]))) ** 0.7 for place in range(len(headers))
     ]
     cells = [[_as_written(cell) for cell in row] for row in table]
     return Printable(name, [Grid(headers, cells, widths)], landscape=True)
