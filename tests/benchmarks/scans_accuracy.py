@@ -17,7 +17,7 @@ from pathlib import Path
 import pypdfium2
 
 from engine.extraction import extract_file
-from tests.benchmarks.extraction_scoring import rows_of_clause, rows_of_item
+from tests.benchmarks.extraction_scoring import percent, rows_of_clause, rows_of_item
 from tests.scans import pdf_of, scan_of
 
 
@@ -56,7 +56,7 @@ def main():
     options = parser.parse_args()
     options.cache.mkdir(parents=True, exist_ok=True)
     as_text, as_scan, scanned_pages, seconds = [], [], 0, 0.0
-    for label in score["read_rows"](options.data / "tenders/labels/extraction.jsonl"):
+    for label in map(json.loads, (options.data / "tenders/labels/extraction.jsonl").read_text("utf-8").splitlines()):
         original, scanned = options.data / "tenders/documents" / label["file"], options.cache / label["file"]
         if original.suffix != ".pdf":
             continue
@@ -74,8 +74,8 @@ def main():
             print("lost", label["file"], *clause, sep="\t", file=sys.stderr)
     figures = {
         "clauses": len(as_text),
-        "text_recall": score["percent"](as_text),
-        "scan_recall": score["percent"](as_scan),
+        "text_recall": percent(as_text),
+        "scan_recall": percent(as_scan),
     }
     figures |= {"recall_kept": round(100 * sum(as_scan) / sum(as_text), 1), "scanned_pages": scanned_pages}
     print(json.dumps(figures | {"cpu_seconds_a_page": round(seconds / scanned_pages, 1)}))
