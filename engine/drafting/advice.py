@@ -65,7 +65,8 @@ def advise_quantity(sources: list[Source], sole_project: bool) -> tuple[str, Adv
         op = max(ops, key=lambda pair: (pair[1], pair[0] in _SIGNS))[0]
         written = [sources[value.source] for value in agreeing if value.op == op]
         advice.value = min(
-            written, key=lambda source: (source.unit.lower() != unit.lower(), len(source.statement))
+            written,
+            key=lambda source: (source.unit.lower() != unit.lower(), len(source.statement), source.unit != unit),
         ).statement
         advice.reason = f"{projects} 个项目中有 {support} 个取此值" if projects > 1 else "唯一来源的取值，请核对"
     elif rivals:

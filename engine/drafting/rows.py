@@ -70,6 +70,8 @@ def _text(sources: list[Source], own: list[Source], sole_project: bool) -> tuple
         requirement = f"{written_names(own)[0][0]}：{requirement}"
     values = [f"{facet}：{advise_quantity(group, sole_project)[0]}" for facet, group in facets.items()]
     unrelated = [facet for facet, group in facets.items() if not group[0].topic]
+    if len(unrelated) < len(facets):  # HDMI is one of the row's matters, and their topic names them all.
+        name = next(group[0].topic for group in facets.values() if group[0].topic)
     if cases := [facet for facet in unrelated if without_brackets(facet) == without_brackets(name)]:
         name, unrelated = name.partition("（")[0], [facet for facet in unrelated if facet not in cases]
     return "配置" if len(unrelated) > 2 else "/".join([name, *unrelated]), "；".join([requirement, *values]), advice

@@ -39,7 +39,8 @@ _PHRASE = re.compile(rf"(?:{_ASIDE}|(?<=\d),(?=\d)|[^，,])+[，,]*")
 _STANDS_ALONE = re.compile(r"\s*(?:[采选使]用|支持|具[有备]|[设拥]有|内置|配|带).")
 _NAMES_A_FEATURE = re.compile(r"\s*[\u4e00-\u9fff]{3,12}(?:装置|系统|功能|控制|技术|工艺)[，,]*$")
 _ENTRY = re.compile("[^、]+、*")
-_LISTS_FEATURES = re.compile(r"\s*(?:配|带|[设具拥]有|具备|内置|全)[^（(]*$")
+_HAS = re.compile(r"\s*(?:配|带|[设具拥]有|具备|内置|全)")
+_ALL_ASIDE = re.compile(r"^[（(]([^（()）]*)[)）]$")
 _PROOF_ONLY = re.compile("扫描件|查询.{0,4}截图|原件备查|复印件$")
 _THICKNESS = re.compile(r"[实板壁]?厚度?[\d.≥]*(?:mm)?")
 _LINK = re.compile("^(?:同时|并且?|且|[①-⑳])+")
@@ -180,14 +181,15 @@ def _cut(prose: str) -> tuple[tuple[str, str], ...]:
                 text = current = ""
             text, current = text + phrase, topic or current
         pieces.append((text, current))
-    return tuple((text.strip(_EDGES), topic) for text, topic in pieces if name_words(text))
+    return tuple((_ALL_ASIDE.sub(r"\1", text.strip(_EDGES)), topic) for text, topic in pieces if name_words(text))
 
 
 def _entries(phrase: str) -> list[str]:
     """配水龙头、电子打火、熄火保护装置 lists three matters, and the row of one would hide the others."""
-    entries = _ENTRY.findall(phrase) if "、" in phrase and _LISTS_FEATURES.match(phrase) else []
+    entries = _ENTRY.findall(phrase) if "、" in phrase and not {*"（("} & {*phrase} else []
     topics = {topic_of(plain(entry)) for entry in entries} - {""}
-    return entries if len(topics) > 1 and all(len(entry) > 3 for entry in entries) else [phrase]
+    is_specification = len(topics) > 2 and phrase.lstrip("不低于少≥ ")[:1].isdigit()  # 4核CPU、16G内存、1TB硬盘
+    return entries if is_specification or (len(topics) > 1 and _HAS.match(phrase)) else [phrase]
 
 
 def _span(text: str, name: str, value: str) -> str:

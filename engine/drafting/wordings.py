@@ -71,7 +71,9 @@ def group_wordings(sources: list[Source], type_name: str) -> list[Wording]:
         wording = wordings[source.wording]
         wording.sources.append(source)
         wording.projects.add(source.project)
-        wording.items[source.document_hash, source.item].add(str(source.numbers or source.statement))
+        # HDMI≥1 and VGA≥1 agree by chance, which is no sign that they are one parameter.
+        by_chance = core if dimension == "count" and max(source.numbers) < 3 else ""
+        wording.items[source.document_hash, source.item].add(f"{source.numbers or source.statement}{by_chance}")
         if dimension and (unit := read_unit(source.unit)):
             wording.magnitudes.append(unit.to_common(max(source.numbers)))
     _find_owners(list(wordings.values()), type_name)

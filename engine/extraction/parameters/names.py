@@ -47,7 +47,8 @@ def read_name(written: str) -> Name:
     verb = "等于" if written.rstrip().endswith(("=", "＝")) else ""
     for _ in range(_MOST_SMALL_WORDS):
         word = closing_word(text, "having", "making", "linking", "modal")
-        if not word or (verb and word in listed("linking")):
+        is_in_a_word = word in listed("modal") and len(text) == 2 == len(word) + 1  # 产能
+        if not word or is_in_a_word or (verb and word in listed("linking")):
             break
         verb = verb or ("" if word in listed("modal") else word)
         text = text[: -len(word)].rstrip(_EDGE)

@@ -250,6 +250,7 @@ def test_two_characters_far_apart_do_not_join_two_names(library):
         ("储气罐：1.2MPa", "储气罐压力"),
         ("无油螺杆式空压机", "设备类型"),
         ("用于给喷砂车间供气", "用途"),
+        ("排气接口为法兰连接", "排气接口"),
         ("当两台并联的情况下，支持轮换运行", "轮换运行"),
         ("依据JJG 1030-2007进行检测并合格", "JJG 1030 检测"),
     ],
@@ -257,3 +258,9 @@ def test_two_characters_far_apart_do_not_join_two_names(library):
 def test_row_names_are_fit_to_print(library, clause, name):
     tenders(library, [clause])
     assert [row.name for row in draft(library, "空压机").rows] == [name]
+
+
+def test_ports_with_the_same_count_are_each_printed(library):
+    tenders(library, *[["HDMI输出≥1个；VGA输出≥1个"]] * 2, item="工控机")
+    (row,) = draft(library, "工控机").rows
+    assert (row.name, row.requirement) == ("视频接口", "HDMI输出：≥1个；VGA输出：≥1个")
