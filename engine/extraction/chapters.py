@@ -7,11 +7,14 @@ from typing import NamedTuple
 
 from engine.extraction.numbering import count_value, readings
 from engine.extraction.sentences import is_measured
+from engine.extraction.titles import SPECIFICATION_KINDS, is_collective, names_goods, without_tail
 from engine.extraction.vocabulary import mentions, squeeze
 
 _HEADING = re.compile(r"第\s*([一二三四五六七八九十]{1,3}|\d{1,2})\s*(章|部\s*分|篇|卷|册)[\s、：:.．]*(.{0,60})$")
 _NOT_A_TITLE = re.compile(r"[，。；“”\"》]|\.{3}|…|·{3}|\d$|^[）)的中]")
 _ATTACHMENT = re.compile(r"附件\s*[\d一二三四五六七八九十]{0,3}(?:[\s：:、]|技术|$)")
+_COVER = 8  # lines
+_SAMPLE = 200  # lines
 _LISTING = 3  # this many chapter headings in a row are a table of contents
 
 
@@ -28,13 +31,13 @@ def technical_stretches(lines: Sequence[str], prominent: Sequence[int] = ()) -> 
     An empty line stands for a table. `prominent` lines serve as headings where none says 第…章.
     """
     chapters = _without_listings(_numbered_headings(lines))
-    if chapters and chapters[0].title.endswith(("总则", "概述")) and not any(map(_is_about_bidding, chapters)):
-        return None  # A specification has chapters too, and one of them may speak of the contract.
+    if chapters and _is_one_specification(lines, chapters):
+        return None
     if not any(_marks_tender(chapter.title) for chapter in chapters):
         chapters = _prominent_headings(lines, prominent)
         if sum(_marks_tender(chapter.title) for chapter in chapters) < 2:
             return None
-    stretches = [stretch for stretch in _stretches(chapters, len(lines)) if _has_substance(lines, stretch)]
+    stretches = [stretch for stretch in _stretches(chapters, lines) if _has_substance(lines, stretch)]
     return stretches or _attachments(lines)
 
 
@@ -47,14 +50,14 @@ def pages_needing_layout(page_texts: Sequence[str]) -> set[int]:
     stretches = technical_stretches(lines)
     if not stretches:
         return set(range(1, len(page_texts) + 1))
-    return {page for stretch in stretches for page in range(pages[stretch.start - 1], pages[stretch[-1]] + 1)}
+    return {page for stretch in stretches for page in range(pages[max(0, stretch.start - 1)], pages[stretch[-1]] + 1)}
 
 
-def _stretches(chapters: list[Chapter], line_count: int) -> list[range]:
+def _stretches(chapters: list[Chapter], lines: Sequence[str]) -> list[range]:
     stretches: list[range] = []
     opener: Chapter | None = None
     restarted = in_forms = False
-    for chapter, end in zip(chapters, [*(chapter.start for chapter in chapters[1:]), line_count], strict=True):
+    for chapter, end in zip(chapters, [*(chapter.start for chapter in chapters[1:]), len(lines)], strict=True):
         # A specification bound into the tender has chapters of its own.
         restarted = opener is not None and (restarted or chapter.number == 1)
         inner = opener is not None and (restarted or chapter.level != opener.level)
@@ -63,9 +66,11 @@ def _stretches(chapters: list[Chapter], line_count: int) -> list[range]:
             opener, in_forms = None, "文件" in chapter.title
         elif inner or refers_back:
             stretches[-1] = range(stretches[-1].start, end)
-        elif _is_technical(chapter.title) and not (in_forms and _is_part_of_bid(chapter.title)):
+        elif (_is_technical(chapter.title) and not (in_forms and _is_part_of_bid(chapter.title))) or (
+            not in_forms and _is_mostly_measured(lines[chapter.start + 1 : end])
+        ):
             opener, in_forms = chapter, False
-            stretches.append(range(chapter.start + 1, end))
+            stretches.append(range(chapter.start + (not _names_one_piece(chapter.title)), end))
         else:
             opener = None
     return stretches
@@ -75,12 +80,28 @@ def _marks_tender(title: str) -> bool:
     return mentions("headings.notices", title) or re.search("评标|评审|合同", title) is not None
 
 
-def _is_about_bidding(chapter: Chapter) -> bool:
-    return _marks_tender(chapter.title.replace("合同", ""))
+def _is_one_specification(lines: Sequence[str], chapters: list[Chapter]) -> bool:
+    """It has chapters too, and some of them may speak of the contract or the bids."""
+    if not chapters[0].title.endswith(("总则", "概述")):
+        return False
+    cover = lines[: min(chapters[0].start, _COVER)]
+    is_titled = any(line.endswith(SPECIFICATION_KINDS) for line in cover)
+    return is_titled or not any(_marks_tender(chapter.title.replace("合同", "")) for chapter in chapters)
 
 
 def _is_technical(title: str) -> bool:
     return mentions("headings.technical_chapter", title) or mentions("headings.technical", title)
+
+
+def _is_mostly_measured(lines: Sequence[str]) -> bool:
+    sample = lines[:_SAMPLE]
+    return 3 * sum(map(is_measured, sample)) > max(3, len(sample))
+
+
+def _names_one_piece(title: str) -> bool:
+    """第六章 引风机技术要求 has to stay, as the heading of its goods."""
+    name = without_tail(title)
+    return names_goods(name) and not is_collective(name)
 
 
 def _is_part_of_bid(title: str) -> bool:

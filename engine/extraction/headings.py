@@ -9,7 +9,7 @@ from engine.extraction.lines import Kind, Line
 from engine.extraction.numbering import Style
 from engine.extraction.place import Place
 from engine.extraction.sentences import is_about_dealings
-from engine.extraction.titles import Scope, Title, bare, is_collective, names_goods
+from engine.extraction.titles import SPECIFICATION_KINDS, Scope, Title, bare, is_collective, names_goods
 from engine.extraction.vocabulary import phrases
 
 
@@ -37,7 +37,7 @@ def is_empty_heading(line: Line, title: Title) -> bool:
         return False
     if line.text.endswith(("：", ":", "】")) or not title.name or (line.number and line.number.style <= Style.LOT):
         return True
-    if title.text.endswith(("有限公司", "任务书", "规范书", "规格书")):
+    if title.text.endswith(("有限公司", *SPECIFICATION_KINDS)):
         return True  # a line of the cover
     if title.scope is Scope.PROCEDURAL or (title.scope is Scope.TECHNICAL and title.name != title.text):
         return True

@@ -19,7 +19,7 @@ from engine.extraction.place import Place
 from engine.extraction.sentences import is_about_parties, is_measured
 from engine.extraction.subject import find_subject, goods_in, subject_of_titles
 from engine.extraction.tables.rows import lines_of
-from engine.extraction.titles import Scope, is_contents_title, names_owner, read_title
+from engine.extraction.titles import SPECIFICATION_KINDS, Scope, is_contents_title, names_owner, read_title
 from engine.reading.document import Block, Document, Paragraph, Table
 
 UNNAMED = "未命名货物"
@@ -91,7 +91,7 @@ def _without_cover(blocks: list[Block]) -> list[Block]:
                 break
             if index < _OPENING // 2 and (is_date_line(block.text) or (index == end and names_owner(block.text))):
                 end = index + 1
-            elif index < _OPENING // 4 and block.text.endswith(("规范书", "规格书", "技术协议")):
+            elif index < _OPENING // 4 and block.text.endswith(SPECIFICATION_KINDS):
                 end = max(end, index - 1)  # The goods' name may stand on the line above.
     return blocks[end:] if end < len(blocks) - 2 else blocks
 

@@ -13,7 +13,10 @@ _MEASURE = re.compile(
 _LEGEND = re.compile(r"[“\"「（(带标注有打加]\s?[★▲☆△※*#◆●]\s?[”\"」）)号项的条]|[★▲]\s?(?:号|条款|指标|参数|项|为)")
 _REFERENCE = re.compile(
     r"(?:具体|其他|其余)?(?:参数|要求|内容)?(?:详见|见|同)(?:附件|附表|下表|上|招标|采购|第|技术|本章|后|用户需求)"
-    r"|[^：:，]{0,16}(?:详?见|如)[下附]?表\s?[\d.-]{0,5}(?:所示)?[。：:]?$|(?:无|略|/|(?:.{1,8}[：:])?(?:无要求|不作要求|不限))[。；]?$"
+    r"|(?:无|略|/|(?:.{1,8}[：:])?(?:无要求|不作要求|不限))[。；]?$"
+)
+_TO_TABLE = re.compile(
+    r"[^：:，]{0,24}(?:见|如|满足|符合)[下附]?表\s?[A-Z]?[\d.-]{0,5}中?的?(?:所示|规定|要求)?[。：:]?"
 )
 _BARE_VALUE = re.compile(
     r"(?:[≥≤＞＜><±+\-－]|不[低高小大少]于|[AD]C|IP|DN|PN)*\s?\d[^\u4e00-\u9fff]*(?:[\u4e00-\u9fff]{1,2}[。；;]?)?"
@@ -51,8 +54,8 @@ def is_blank(text: str) -> bool:
 
 
 def is_pointer(text: str) -> bool:
-    """详见附件, or 无."""
-    return len(text) < 24 and _REFERENCE.match(text) is not None
+    """详见附件, 参数应满足表1的规定, or 无."""
+    return (len(text) < 24 and _REFERENCE.match(text) is not None) or _TO_TABLE.fullmatch(text) is not None
 
 
 def is_feature(text: str) -> bool:

@@ -39,10 +39,12 @@ class Title:
         return self.scope in (Scope.ASIDE, Scope.PROCEDURAL)
 
 
+SPECIFICATION_KINDS = ("规范书", "规格书", "任务书", "协议书", "技术协议")
 _MAX_LENGTH = 32
 _CAPTION = re.compile(r"(?:附?表|附件|附录)\s?[A-Z]?[\d一二三四五六七八九十.\-－]{0,6}(?:[\s：:、]+|(?<=\d))")
 _COUNTED = r"[\s，,：:（(]*(?:数量|共)?[\s：:]*(\d{1,6}|[一两二三四五六七八九十])\s?({})[)）]?$"
 _PRICE = re.compile(r"[\s，,：:]*(?:控制价|预算|最高限价)?(?:金额)?[：:]?\s?\d[\d.,]*\s?万?[元万]$")
+_QUESTION = re.compile(r"(?<=..)[\s，,]*是否[^：:]{2,8}[：:]\s?[是否]$")  # 是否允许进口：否
 _SENTENCE = re.compile(
     r"[，,。；;：:≥≤＜＞<>=？]|(?<![响感供反适效对相])应(?![急用变答])|不[得低小少大高超]|[均需须][为有要能]"
 )
@@ -51,7 +53,9 @@ _LEAD_IN = re.compile(
     r"[应须需]?(?:满足|符合|达到|具有|具备)(?:以下|下列|如下)((?:技术|性能|基本)?(?:要求|参数|指标|条件))$"
 )
 _POINTER = re.compile(r"(?<=..)(?:详?见|如)[下附]?表[\d.-]{0,5}(?:所示)?$")
-_OBLIGATION = re.compile("[应须需]要?(?=(?:遵循|遵守|执行|提供|提交|满足|达到|具备)的)")  # 应遵循的标准 is a heading.
+_OBLIGATION = re.compile(
+    "[应须需]要?(?=(?:遵循|遵守|执行|提供|提交|满足|达到|具备|包含|包括)的)"
+)  # 应遵循的标准 is a heading.
 _STANDARD = re.compile(r"(?:GB|DL|JB|HG|SH|SY|NB|MT|YB|JG|CJ|IEC|ISO|API|ASME|Q/GDW)[A-Z/]{0,3}(?: \d|\d\d)\d")
 _TRAILING_UNIT = re.compile(r"(?<=[\u4e00-\u9fff])(?:[A-Za-z℃%°μΩ³²/·]|(?<=m)[23]){1,10}$")
 _CJK = "[\u3000-\u303f\u4e00-\u9fff\uff00-\uffef]"
@@ -74,7 +78,7 @@ def read_title(text: str) -> Title | None:
         return None
     if text.endswith("。") and not (len(text) < 10 and text[:-1].endswith(phrases("headings.topic_endings"))):
         return None
-    text = _PRICE.sub("", text.rstrip("：: 。"))
+    text = _PRICE.sub("", _QUESTION.sub("", text.rstrip("：: 。")))
     if text.startswith("【") and text.endswith("】"):
         text = text[1:-1]
     text = without_caption(text)
@@ -129,7 +133,7 @@ def _scope(core: str, name: str) -> Scope:
         return Scope.PROCEDURAL
     if mentions("headings.technical", core):
         return Scope.TECHNICAL
-    is_duty = mentions("sentences.parties", core) and core not in phrases("sentences.parties")  # 供方的工作
+    is_duty = core == "服务" or (mentions("sentences.parties", core) and core not in phrases("sentences.parties"))
     return (
         Scope.ASIDE
         if is_duty or mentions("headings.aside", core) or mentions("headings.notices", core)
@@ -142,7 +146,7 @@ def _stem(name: str) -> str:
 
 
 def names_goods(name: str) -> bool:
-    stem = _stem(name)
+    stem = re.sub("(?<=[池器柜阀])组$", "", _stem(name))
     if len(stem) < 2 or not stem.endswith(phrases("goods.endings")):
         return False
     denied = pattern("goods.not_endings", "{}$").search(stem)

@@ -8,7 +8,7 @@ from engine.extraction.sentences import is_bare_value, is_blank, is_measured, is
 from engine.extraction.tables.grid import ROW_NUMBER, Row, Slot, width_of
 from engine.extraction.tables.headers import LABELS, Role, header_role
 from engine.extraction.titles import bare, closed_up, names_attribute, names_goods, read_title
-from engine.extraction.vocabulary import phrases
+from engine.extraction.vocabulary import mentions, phrases
 
 SAMPLE_ROWS = 80
 _MOST = 0.7
@@ -54,6 +54,15 @@ def columns_by_content(body: list[Row]) -> list[Column]:
             column.role = Role.NAME if column.span.start < main.span.start else Role.OTHER
         main.role = Role.REQUIREMENT
     return _settled(columns)
+
+
+def holds_requirements(columns: list[Column]) -> bool:
+    """Not a table of marks or of terms. One last column that says how a requirement is marked leaves it what it is."""
+    others = _with_role(columns, Role.SCORE, Role.FOREIGN)
+    if len(others) != 1:
+        return not others
+    before = _with_role(columns[: columns.index(others[0])], Role.REQUIREMENT)
+    return any(mentions("columns.technical", column.header) for column in before)
 
 
 def column_of(slot: Slot, columns: list[Column]) -> Column | None:

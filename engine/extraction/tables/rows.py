@@ -6,7 +6,13 @@ from collections.abc import Sequence
 from engine.extraction.lines import Kind, Line, line_of, spans_of
 from engine.extraction.numbering import LIKELY, Number, readings
 from engine.extraction.sentences import is_named_value
-from engine.extraction.tables.columns import SAMPLE_ROWS, Column, columns_by_content, columns_by_header
+from engine.extraction.tables.columns import (
+    SAMPLE_ROWS,
+    Column,
+    columns_by_content,
+    columns_by_header,
+    holds_requirements,
+)
 from engine.extraction.tables.forms import columns_of_form_row, is_form
 from engine.extraction.tables.grid import ROW_NUMBER, Row, Slot, rows_of, width_of
 from engine.extraction.tables.headers import LABELS, Role, header_height, is_header
@@ -87,7 +93,7 @@ class _TableReader:
         if [column.header for column in columns] != [column.header for column in self._columns]:
             self._open = {}
         self._columns, self._is_form = columns, False
-        self._holds_requirements = not any(column.role in (Role.SCORE, Role.FOREIGN) for column in columns)
+        self._holds_requirements = holds_requirements(columns)
         requirements = (column.header for column in columns if column.role is Role.REQUIREMENT)
         self.table.technical |= any(mentions("columns.technical", header) for header in requirements)
         self.table.repeats |= any("偏离" in column.header for column in columns)

@@ -1,7 +1,8 @@
 """Documents typed as text: a line is a paragraph, and lines that start with | are a table.
 
 In a cell, ¶ starts a paragraph, ^ merges it with the cell above and < with the cell to its left.
-A line that starts with ** is bold, and a blank line ends a table.
+A line that starts with ** is bold, and one that starts with =, == or === has a heading style.
+A blank line ends a table.
 """
 
 from engine.extraction import extract
@@ -13,7 +14,10 @@ def typed(text, format="docx"):
     for line in map(str.strip, text.splitlines()):
         if not line.startswith("|"):
             above = None
-            if line:
+            if line.startswith("="):
+                level, text = line.split(" ", 1)
+                blocks.append(Paragraph(text, outline_level=len(level) - 1))
+            elif line:
                 blocks.append(Paragraph(line.removeprefix("**"), bold=line.startswith("**")))
             continue
         if above is None:

@@ -114,6 +114,12 @@ def test_a_raised_digit_stays_an_exponent(read):
     assert read(pdf([page])).text == "寿命10⁶次"
 
 
+def test_a_smaller_digit_on_the_baseline_is_no_exponent(read):
+    page = text(70, 100, "海拔", 20) + text(110, 100, "2000", 9.5)
+    deep_boxes = pdf([page]).replace(b"/Descent -120", b"/Descent -900").replace(b"[0 -120", b"[0 -900")
+    assert read(deep_boxes).text == "海拔2000"
+
+
 def test_the_gap_between_chinese_and_latin_is_no_space(read):
     assert (
         read(pdf([text(70, 100, "不少于") + text(102.5, 100, "24") + text(115, 100, "口 Cat 6")])).text
