@@ -4,13 +4,13 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from engine.extraction.parameters.phrases import PUNCTUATION, plain
+from engine.extraction.parameters.phrases import PUNCTUATION, SPACES, plain
 from engine.extraction.parameters.vocabulary import closing_word, listed, opening_word, pattern
 from engine.units import spelling_of
 
 LONG_NAME = 13
 _MOST_SMALL_WORDS = 6
-_EDGE = PUNCTUATION + '，；：．=+-*@★▲△☆●■◆·•“”"\u3000\xa0\u200b\u200c'
+_EDGE = PUNCTUATION + SPACES + '，；：．=+-*@★▲△☆●■◆·•“”"'
 _LIST_MARK = re.compile(r"^(?:[①-⑳]|[(（]?[0-9a-z]{1,2}[)）][.、]?|[a-z][.、]|[0-9]{1,2}[、.](?![0-9]))\s*")
 _NOTE = re.compile(r"(?:\([^()]{1,24}\) ?){1,3}$")
 _TOLERANCE = re.compile(r"± ?[0-9.]{1,6} ?(?:%|mm)?")

@@ -6,9 +6,11 @@ from typing import NamedTuple
 Span = tuple[int, int]
 
 _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
-    "≧⩾≦⩽﹥﹤﹣−–—―－‐∼〜˜✕╳＊∗【〔[】〕]［］∶︰﹕﹪\u3000\xa0\t\r\u200b\u200c\u2002\u2003∅Øøφф⌀",
-    "≥≥≤≤><-------~~~××**((()))():::%        ΦΦΦΦΦΦ",
+    "≧⩾≦⩽﹥﹤﹣−–—―－‐∼〜˜✕╳＊∗【〔[】〕]［］∶︰﹕﹪∅Øøφф⌀",
+    "≥≥≤≤><-------~~~××**((()))():::%ΦΦΦΦΦΦ",
 )
+SPACES = "".join(filter(str.isspace, map(chr, range(0x3001)))).replace("\n", "\u200b\u200c")
+_PLAIN |= dict.fromkeys(map(ord, SPACES), " ")
 _BRACKET = re.compile(r"[()《》]")
 _BREAK = re.compile(r"[;。\n]|,(?!\d{3}(?![\d.]*[/*×]|\d))|(?<!\d),|(?<=[\u4e00-\u9fff]{2})\.(?=[\u4e00-\u9fff])")
 PUNCTUATION = " ,;。.、:/\n"

@@ -101,6 +101,12 @@ def test_what_a_thing_is_for_is_not_a_name():
     assert [each.name for each in parse_parameters("配炉用370W风机")] == ["配炉用370W风机"]
 
 
+@pytest.mark.parametrize("space", ["\x1f", "\x0c", "\x85", "\u2009", "\u2028", "\u3000"])
+def test_any_kind_of_space_is_blank(space):
+    assert parse_parameters(space) == []
+    assert brief(f"{space}功率{space}≥{space}3kW") == "功率 >= 3 kW"
+
+
 def test_words_and_prose():
     found = parse_parameters("冷却方式：强制风冷，带滤网；重量≤9kg，外壳经过喷塑处理，不易生锈。")
     assert [(each.name, each.value, each.op) for each in found] == [
