@@ -10,7 +10,7 @@ _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans
     "≥≥≤≤><-------~~~××**((()))():::%ΦΦΦΦΦΦ",
 )
 SPACES = "".join(filter(str.isspace, map(chr, range(0x3001)))).replace("\n", "\u200b\u200c")
-_PLAIN |= dict.fromkeys(map(ord, SPACES), " ")
+_PLAIN |= str.maketrans(SPACES, " " * len(SPACES))
 _BRACKET = re.compile(r"[()《》]")
 _BREAK = re.compile(r"[;。\n]|,(?!\d{3}(?![\d.]*[/*×]|\d))|(?<!\d),|(?<=[\u4e00-\u9fff]{2})\.(?=[\u4e00-\u9fff])")
 PUNCTUATION = " ,;。.、:/\n"
