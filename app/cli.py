@@ -1,5 +1,6 @@
 """The command line: choosing a command, and printing what it yields."""
 
+import atexit
 import gc
 import io
 import json
@@ -30,6 +31,7 @@ def run(argv: list[str]) -> int:
     place = next(place for place, word in enumerate(argv) if word == name and argv[place - 1 : place] != ["--library"])
     arguments = command_parser(name).parse_intermixed_args(argv[:place] + argv[place + 1 :])
     gc.set_threshold(200_000, 5, 5)  # A command's objects mostly live to its end.
+    atexit.register(gc.freeze)  # Spares a last collection that frees nothing of use.
     try:
         return _run_command(_module(name), arguments)
     except KeyboardInterrupt:

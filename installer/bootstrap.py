@@ -59,6 +59,8 @@ def set_up(extras: set[str], *more_packages: str) -> None:
     print("正在安装依赖，仅第一次需要，请稍候… Installing dependencies…", file=sys.stderr, flush=True)
     target = f"{ROOT}[{','.join(sorted(extras))}]" if extras else str(ROOT)
     steps = [[str(PYTHON), "-m", "pip", "install", "--quiet", "--constraint", PINS.as_uri(), "--editable", target]]
+    # Compiled now, since a locked-down machine may not let the program cache its own bytecode.
+    steps.append([str(PYTHON), "-m", "compileall", "-q", *(str(ROOT / name) for name in ("app", "widgets", "engine"))])
     if not PYTHON.exists() or not shutil.which("pip", path=PROGRAMS):
         steps.insert(0, [sys.executable, "-m", "venv", str(VENV)])
     for step in steps:
