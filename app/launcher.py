@@ -57,7 +57,8 @@ def start_application() -> QApplication:
     application.installTranslator(translator)
     apply_theme(application, str(open_settings().value("theme", "system")))
     import_module("rjieba")  # Loading its dictionary holds the GIL, which later would stall the window.
-    sys.setswitchinterval(0.001)  # The window's thread gets the interpreter back sooner from a busy task.
+    # Painting a table calls into Python hundreds of times, and each call waits this long for a busy task.
+    sys.setswitchinterval(0.0001)
     _collect_garbage_here(application)
     return application
 
