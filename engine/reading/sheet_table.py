@@ -87,6 +87,8 @@ def find_table(sheet: Sheet) -> SheetTable:
     titles = [next(filter(None, row)) for row in rows[start:top] if _filled(row) == 1]
     title = max((text for text in titles if not _CAPTION.match(text) and _loose(text).strip("`")), key=len, default="")
     first = next((index for index in range(bottom, end) if any(rows[index])), end)
+    if records := [index for index in sheet.blank_records if index >= bottom]:
+        first, end = min(first, *records), max(end, max(records) + 1)
     notes = [cell for cell in above if cell != title]
     return SheetTable(sheet.name, title, notes, _headers(sheet, top, bottom), rows[first:end], first + 1)
 

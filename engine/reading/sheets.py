@@ -44,6 +44,8 @@ class Sheet:
     name: str
     rows: list[list[str]]
     merges: list[Merge] = field(default_factory=list)
+    blank_records: set[int] = field(default_factory=set)
+    """The rows of a one-column CSV that are written as an empty cell, unlike a blank line."""
 
 
 def read_sheets(path: Path, progress: Progress = no_progress) -> list[Sheet]:
@@ -139,9 +141,10 @@ def _read_delimited(data: bytes, path: Path) -> Sheet:
     _refuse_open_quote(text, rows, path)
     width = max(map(len, rows), default=0)
     _check_size(width * len(rows), path)
+    blank_records = {index for index, row in enumerate(rows) if width == 1 and row == [""]}
     for row in rows:
         row.extend([""] * (width - len(row)))
-    return Sheet(path.stem, rows)
+    return Sheet(path.stem, rows, blank_records=blank_records)
 
 
 def _parse(text: str, separator: str) -> Iterator[list[str]]:

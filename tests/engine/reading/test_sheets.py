@@ -144,3 +144,9 @@ def test_any_cells_survive_and_the_table_is_a_slice_of_the_sheet(tmp_path_factor
     assert sheet.rows == [ROWS[0], *rows]
     table = find_table(Sheet("表", rows))
     assert all(rows[number - 1] == row for number, row in table.numbered_rows())
+
+
+def test_empty_cells_at_either_end_of_one_column_keep_their_rows(tmp_path):
+    path = tmp_path / "记录.csv"
+    path.write_text('描述\n""\n油泵漏油，已更换密封。\n""\n\n', encoding="utf-8")
+    assert read_table(path).rows == [[""], ["油泵漏油，已更换密封。"], [""]]
