@@ -31,7 +31,10 @@ def table(tmp_path):
 def test_onnx_agrees_with_pytorch(table, tmp_path, recipe):
     committee = fit.train(labelled_examples(table), Matcher().vocabulary, None, tmp_path / "模型", recipe)
     matcher = Matcher(tmp_path / "模型")
-    graphs = [matcher.graph(matcher.profile(DISHWASHER), matcher.profile(lines)) for lines in (SWITCH, CURTAIN, SWITCH + DISHWASHER)]
+    graphs = [
+        matcher.graph(matcher.profile(DISHWASHER), matcher.profile(lines))
+        for lines in (SWITCH, CURTAIN, SWITCH + DISHWASHER)
+    ]
     with torch.no_grad():
         expected = committee(*map(torch.from_numpy, stack([graph_features(graph) for graph in graphs]))).sigmoid()
     assert [verdict.score for verdict in matcher.judge(graphs)] == pytest.approx(expected.tolist(), abs=2e-4)

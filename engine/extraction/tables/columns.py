@@ -130,6 +130,11 @@ def _find_labels(columns: list[Column]) -> None:
     labels = _with_role(columns, *LABELS)
     if not labels and len(undecided) > 1 and undecided[0].share(_is_label) > 0.5:
         undecided[0].role = Role.NAME
+    for column in undecided:
+        # 参数 heads either requirements or, beside a column of values, their names.
+        valued = any(other is not column and other.share(is_bare_value) > 0.5 for other in undecided)
+        if column.role is Role.REQUIREMENT and valued and column.share(_is_property_name) > _MOST:
+            column.role = Role.ATTRIBUTE
     for column in undecided[:-1]:
         if column.role is None and (not column.header or (labels and column.span.start < labels[-1].span.start)):
             column.role = Role.NAME
@@ -169,6 +174,10 @@ def _sample(span: range, body: list[Row]) -> list[str]:
 
 def _is_label(text: str) -> bool:
     return len(bare(text)) <= 20 and read_title(text) is not None and not is_bare_value(text)
+
+
+def _is_property_name(text: str) -> bool:
+    return _is_label(text) and names_attribute(text)
 
 
 def is_name(text: str) -> bool:

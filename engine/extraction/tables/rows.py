@@ -16,6 +16,7 @@ from engine.extraction.tables.columns import (
 from engine.extraction.tables.forms import columns_of_form_row, is_form
 from engine.extraction.tables.grid import ROW_NUMBER, Row, Slot, rows_of, width_of
 from engine.extraction.tables.headers import LABELS, Role, header_height, is_header
+from engine.extraction.tables.order import in_reading_order
 from engine.extraction.tables.records import Field, Record, records_of, row_number
 from engine.extraction.tables.values import compose, describes_goods, name_by_header
 from engine.extraction.titles import bare, closed_up, names_goods
@@ -35,7 +36,7 @@ def lines_of(blocks: Sequence[Block]) -> list[Line]:
         if isinstance(block, Paragraph):
             between.append(line_of(block))
             continue
-        rows = rows_of(block)
+        rows = in_reading_order(rows_of(block))
         lines += between
         # Tables that touch are one table cut by a page, and so are those with only a page's stray line between them.
         if reader is None or (between and not (len(between) <= _STRAY_LINES and reader.goes_on_in(rows))):

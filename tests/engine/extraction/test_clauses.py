@@ -96,7 +96,7 @@ def test_a_table_goes_on_after_a_stray_line_of_the_page():
 
 def test_values_may_stand_left_of_their_names():
     rows = "|要求值|单位|参数名称|\n|100|m³/h|流量|\n|≥32|m|扬程|"
-    assert found("水泵技术参数\n" + rows) == ["水泵 | 流量：100m³/h", "水泵 | 扬程：≥32m"]
+    assert found("水泵技术参数\n" + rows) == ["水泵 | 流量(m³/h)：100", "水泵 | 扬程(m)：≥32"]
 
 
 def test_a_table_inside_a_cell():
