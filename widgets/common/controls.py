@@ -63,6 +63,15 @@ def menu_button(text: str, actions: Mapping[str, Action], *, icon_name: str = ""
     return made
 
 
+def live_menu_button(text: str, actions: Callable[[], Mapping[str, Action]]) -> QPushButton:
+    """Its menu is filled anew each time that it opens."""
+    made = menu_button(text, {})
+    menu = made.menu()
+    menu.aboutToShow.connect(menu.clear)
+    menu.aboutToShow.connect(lambda: fill_menu(menu, actions()))
+    return made
+
+
 def tooltip(text: str) -> str:
     """Qt guesses whether a tooltip is markup, so a user's text goes in escaped."""
     return f'<p style="white-space: pre-wrap">{html.escape(text)}</p>' if text else ""

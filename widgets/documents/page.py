@@ -25,9 +25,8 @@ from widgets.common.controls import (
     FormDialog,
     button,
     choose,
-    fill_menu,
     label,
-    menu_button,
+    live_menu_button,
     panel,
     pick_files,
     pick_folder,
@@ -53,12 +52,9 @@ class DocumentsPage(Page):
         self._results: Counter[str] = Counter()
         self.loader = Runner(self, self.tasks.fail)
         self.tasks.cancel_button.clicked.connect(self._cancelled)
-        more = menu_button("更多", {})
-        more.menu().aboutToShow.connect(more.menu().clear)
-        more.menu().aboutToShow.connect(lambda: fill_menu(more.menu(), self._more_actions()))
         self.header.addWidget(button("导入文件夹…", self._pick_folder, "primary"))
         self.header.addWidget(button("导入文件…", self._pick_files))
-        self.header.addWidget(more)
+        self.header.addWidget(live_menu_button("更多", self._more_actions))
         self.samples_button = button("试用示例文档", self.import_samples)
         self._empty = EmptyState(
             "把招标文件拖到这里",

@@ -1,10 +1,9 @@
 """响应核对: choose a specification, drop offers in, go through the verdicts."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QComboBox, QLineEdit, QMenu, QPushButton, QSizePolicy, QStackedWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QSizePolicy, QStackedWidget
 
 from engine.errors import FanbenError
 from engine.library.saved import delete_work, list_work, unused_name
@@ -19,9 +18,8 @@ from widgets.common.controls import (
     FormDialog,
     button,
     choose,
-    fill_menu,
     label,
-    menu_button,
+    live_menu_button,
     panel,
     pick_file,
     pick_files,
@@ -64,8 +62,8 @@ class ResponsesPage(Page):
         self.report_button = button("生成报告", self._hand_to_reports)
         self.output = OutputButtons(self, {"核对表": lambda: check_printable(self._finished_check())})
         for control in (
-            self._menu("新建核对", self._specification_actions),
-            self._menu("已保存的核对", self._saved_actions),
+            live_menu_button("新建核对", self._specification_actions),
+            live_menu_button("已保存的核对", self._saved_actions),
             self.report_button,
             self.output,
         ):
@@ -80,7 +78,7 @@ class ResponsesPage(Page):
         self._stack = QStackedWidget()
         hint = "选一份已保存的范本，或把招标文件、规格书、参数清单拖到这里。\n然后拖入各家供应商的响应文件。"
         self._stack.addWidget(
-            EmptyState("第一步：选择核对依据", hint, self._menu("选择范本或规格书", self._specification_actions))
+            EmptyState("第一步：选择核对依据", hint, live_menu_button("选择范本或规格书", self._specification_actions))
         )
         halves = splitter((self.table, 780), (self._sides, 340))
         halves.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -155,17 +153,6 @@ class ResponsesPage(Page):
 
     def save_pending(self) -> None:
         self._autosave.flush()
-
-    def _menu(self, text: str, actions: Callable[[], dict[str, Action]]) -> QPushButton:
-        made = menu_button(text, {})
-        menu: QMenu = made.menu()
-
-        def refill() -> None:
-            menu.clear()
-            fill_menu(menu, actions())
-
-        menu.aboutToShow.connect(refill)
-        return made
 
     def _specification_actions(self) -> dict[str, Action]:
         from engine.drafting.template.storage import list_templates

@@ -9,6 +9,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from engine.export.printable import Printable, Prose
 from engine.importing import importer, pool
 from engine.importing.importer import SAMPLES, import_paths
 from engine.importing.worker import Failure
@@ -17,6 +18,8 @@ from engine.library.clauses import search_clauses
 from engine.library.documents import all_documents
 from engine.library.storing import remove_documents
 from engine.progress import Cancelled
+from tests.scans import pdf_of, scan_of
+from widgets.common.printing import save_printable
 
 SAMPLE = min(SAMPLES.iterdir())
 
@@ -80,6 +83,18 @@ def test_samples_feed_drafts_only_until_real_tenders_arrive(library, folder):
     (folder / "甲.txt").write_text(SAMPLE.read_text(encoding="utf-8") + "完", encoding="gbk", errors="replace")
     list(import_paths(library, [folder]))
     assert [document.name for document in all_documents(library) if document.is_source] == ["甲.txt"]
+
+
+def test_scans_are_read_after_the_text_files_and_marked(qapp, library, folder):
+    lines = ["离心泵技术规格书", "1.额定流量：不小于100立方米每小时", "2.额定扬程：不小于32米", "3.额定电压：380V"]
+    save_printable(Printable(lines[0], [Prose(line) for line in lines[1:]]), folder / "扫描.pdf")
+    (folder / "扫描.pdf").write_bytes(pdf_of([scan_of((folder / "扫描.pdf").read_bytes(), 1, 0.8)]))
+    results = statuses(import_paths(library, [folder], jobs=1))
+    assert list(results.items()) == [("甲.txt", "imported"), ("扫描.pdf", "imported")]
+    assert [stored.clause.from_ocr for stored in search_clauses(library, "扬程")] == [False, True]
+    remove_documents(library, [document.id for document in all_documents(library)])
+    for ocr, status in ((False, "partial"), (True, "imported"), (True, "unchanged")):
+        assert statuses(import_paths(library, [folder / "扫描.pdf"], ocr=ocr)) == {"扫描.pdf": status}
 
 
 def test_cancelling_stops_the_workers(library, folder):
