@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QImage, QTextDocument
+from PySide6.QtGui import QImage, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 
 from app.checks import run_checks
@@ -18,12 +18,16 @@ _PICTURE_WIDTH = 780
 
 def show_guide(parent: QWidget) -> QDialog:
     browser = QTextBrowser(openLinks=False)
+    browser.setMarkdown(GUIDE.read_text(encoding="utf-8"))  # First, since it clears the pictures.
     browser.document().setDocumentMargin(20)
     for path in GUIDE.parent.glob("*.png"):
-        picture = QImage(str(path))
-        picture.setDevicePixelRatio(max(1, picture.width() / _PICTURE_WIDTH))
+        ratio = parent.devicePixelRatioF()
+        picture = QImage(str(path)).scaledToWidth(
+            int(_PICTURE_WIDTH * ratio), Qt.TransformationMode.SmoothTransformation
+        )
+        picture.setDevicePixelRatio(ratio)
         browser.document().addResource(QTextDocument.ResourceType.ImageResource, QUrl(path.name), picture)
-    browser.document().setMarkdown(GUIDE.read_text(encoding="utf-8"))
+    browser.moveCursor(QTextCursor.MoveOperation.Start)
     return _show(parent, "使用指南", (_PICTURE_WIDTH + 90, 660), browser)
 
 

@@ -141,6 +141,8 @@ def _add_row_count(dataset: Dataset) -> None:
     if main is None or dataset.item or dataset.flags or not dataset.rows.is_unique or len(dataset.measures) > 1:
         return
     counts = np.bincount(main.codes[main.codes >= 0])
+    if not dataset.measures and len(counts) > 0.85 * counts.sum():
+        return  # Lines that hardly ever recur are prose, not a log.
     if not dataset.measures or counts.max() > 1.5 * counts.min():
         ones = np.ones(len(main.codes))
         dataset.measures.append(Measure(ROW_COUNT, "条", ones, [main.places], Combine.SUM, is_derived=True))

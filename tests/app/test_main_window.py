@@ -1,4 +1,5 @@
 import pytest
+from PySide6.QtCore import QUrl
 from PySide6.QtWidgets import QTextBrowser
 
 from app import launcher
@@ -72,5 +73,7 @@ def test_settings_change_the_theme_and_the_letterhead(qapp, window, tmp_path):
 
 
 def test_the_guide_covers_every_page(window):
-    text = show_guide(window).findChild(QTextBrowser).toPlainText()
-    assert all(title in text for title in PAGES.values())
+    guide = show_guide(window).findChild(QTextBrowser).document()
+    for key, title in PAGES.items():
+        assert title in guide.toPlainText()
+        assert guide.resource(guide.ResourceType.ImageResource, QUrl(f"{key}.png")).width() > 700
