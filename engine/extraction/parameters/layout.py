@@ -98,7 +98,7 @@ class Layout:
         circumstance = self.outline.startswith(("在", "当"), start) and not self.outline.startswith("在线", start)
         if _CONDITION.search(self.outline, max(start, end - 4), end):
             return bool(own) or circumstance
-        value = self.bare_value(*following)  # 比对试验：水样浓度<2.0 mg/L，≤0.2 mg/L
+        value = self.bare_value(*following)  # 示值误差：流量<5 m³/h，≤2%
         is_error = heading.endswith("试验") or pattern("lower_is_better").search(heading)
         selects = is_error and value and (value.limit or value.plus_minus) and own and own[0].start > start
         return bool(own and circumstance) or bool(selects and len(own) == 1)
