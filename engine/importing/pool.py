@@ -4,11 +4,11 @@ import multiprocessing
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from multiprocessing.connection import wait
 from typing import Any, Generic, Self, TypeVar
 
 from engine.importing.worker import Failure, Heartbeat, serve
+from engine.processes import kill_children
 from engine.progress import Progress
 
 SILENCE_SECONDS = 180.0  # A long job stays alive by reporting progress.
@@ -29,7 +29,7 @@ class _Worker:
 
     def stop(self, *, mid_job: bool = False) -> None:
         if mid_job:
-            _kill_children(self.process.pid)
+            kill_children(self.process.pid)  # It may have started a converter.
         self.process.kill()
         self.process.join()
         self.connection.close()
@@ -90,13 +90,3 @@ class Pool(Generic[Job]):
         del self._busy[worker]
         worker.stop(mid_job=True)
         return Failure(message)
-
-
-def _kill_children(pid: int | None) -> None:
-    """A worker may have started a converter."""
-    import psutil
-
-    with suppress(psutil.Error):
-        for child in psutil.Process(pid).children(recursive=True):
-            with suppress(psutil.Error):
-                child.kill()

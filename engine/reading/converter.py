@@ -10,9 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-import psutil
-
 from engine.errors import FanbenError
+from engine.processes import kill_children
 from engine.progress import Progress
 from engine.reading.document import Document
 from engine.reading.libreoffice_profile import new_profile
@@ -123,8 +122,6 @@ def _run(command: list[str], environment: dict[str, str], name: str, progress: P
                 process.wait(0.5)
     finally:
         if process.poll() is None:
-            with suppress(psutil.Error):
-                for child in psutil.Process(process.pid).children(recursive=True):
-                    child.kill()
+            kill_children(process.pid)
             process.kill()
             process.wait()

@@ -5,11 +5,10 @@ from collections import Counter
 from itertools import groupby
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
 from engine.errors import FanbenError
 from engine.progress import Progress
 from engine.reading import limits
+from engine.reading.decoding import decode
 from engine.reading.document import Block, Cell, Document, Paragraph, Table
 from engine.reading.formats import UNSUPPORTED
 from engine.reading.layout.wrapping import opens_paragraph
@@ -21,9 +20,8 @@ _IDEOGRAPH = re.compile("[\u4e00-\u9fff]")
 
 def decoded_text(path: Path) -> str:
     limits.check_size(path.stat().st_size, limits.MAX_TEXT_BYTES)
-    encodings = ["utf_8", "gb18030", "utf_16"]
-    decoded = from_bytes(path.read_bytes(), cp_isolation=encodings, threshold=10, preemptive_behaviour=False).best()
-    text, controls = _CONTROL.subn("", str(decoded or ""))
+    decoded = decode(path.read_bytes())
+    text, controls = _CONTROL.subn("", decoded or "")
     if decoded is None or controls > 1 + len(text) / 100:
         raise FanbenError(UNSUPPORTED)
     return text.removeprefix("\ufeff")

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from engine.errors import FanbenError
 from engine.progress import Progress, no_progress
+from engine.reading.decoding import decode
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
@@ -23,7 +24,6 @@ MAX_CELLS = 20_000_000
 SUFFIXES = (".xlsx", ".xlsm", ".xls", ".et", ".csv", ".tsv")
 
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_ENCODINGS = ["utf_8", "gb18030", "utf_16"]
 _SEPARATORS = "\t,;|"
 _NO_SEPARATOR = "\x1f"
 
@@ -123,11 +123,8 @@ def _text(value: object) -> str:
 
 
 def _read_delimited(data: bytes, path: Path) -> Sheet:
-    from charset_normalizer import from_bytes
-
-    decoded = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False).best()
-    text = "" if decoded is None else str(decoded)
-    if decoded is None or text.startswith("%PDF") or text.count("\0") > len(text) / 10:
+    text = decode(data)
+    if text is None or text.startswith("%PDF") or text.count("\0") > len(text) / 10:
         raise FanbenError(f"“{path.name}”不是 XLSX、XLS 表格，也不是 UTF-8、GBK 或 UTF-16 编码的 CSV 文本")
     if text[:200].lstrip().lower().startswith(("<html", "<!doctype", "<?xml", "<table", "<meta")):
         raise FanbenError(f"“{path.name}”其实是网页或 XML 文件，请用 Excel 或 WPS 打开后另存为 XLSX")

@@ -14,7 +14,14 @@ from engine.progress import Progress
 from engine.reading.sheets import SUFFIXES, Sheet, read_sheets
 from engine.resources import RESOURCES
 from widgets.common.autosave import Autosave
-from widgets.common.controls import Action, EmptyState, button, choose, fill_menu, menu_button, pick_file
+from widgets.common.controls import (
+    Action,
+    EmptyState,
+    button,
+    choose,
+    live_menu_button,
+    pick_file,
+)
 from widgets.common.output import OutputButtons
 from widgets.common.page import Page
 from widgets.common.workspace import Workspace
@@ -40,7 +47,7 @@ class ReportsPage(Page):
         self.sheet_choice = QComboBox()
         self.sheet_choice.setToolTip("工作表")
         self.sheet_choice.setMaximumWidth(180)
-        self.saved_button = menu_button("已保存的报告", {})
+        self.saved_button = live_menu_button("已保存的报告", self._saved_actions)
         self.output = OutputButtons(self, {"报告": self._printable})
         for control in (self.sheet_choice, button("打开表格…", self._pick), self.saved_button, self.output):
             self.header.addWidget(control)
@@ -54,7 +61,6 @@ class ReportsPage(Page):
         )
         self._stack.addWidget(self.editor)
         self.body.addWidget(self._stack, 1)
-        self.saved_button.menu().aboutToShow.connect(self._list_saved)
         self.sheet_choice.activated.connect(lambda place: self._write(lambda _: self._sheets, place))
         self.editor.edited.connect(self._save_soon)
         self.editor.columns.column_changed.connect(self._change_column)
@@ -144,13 +150,12 @@ class ReportsPage(Page):
             self.name = self.name or unused_name(self.library, _KIND, self.report.title)
             self._autosave.changed(partial(save_report, self.library, self.name, self.report))
 
-    def _list_saved(self) -> None:
+    def _saved_actions(self) -> dict[str, Action]:
         saved = list_work(self.library, _KIND)
         actions: dict[str, Action] = {f"{name}（{at[:10]}）": partial(self.open_saved, name) for name, at in saved}
         if self.name:
             actions["删除当前报告…"] = self._delete
-        self.saved_button.menu().clear()
-        fill_menu(self.saved_button.menu(), actions or {"改动过的报告会自动保存在这里": lambda: None})
+        return actions or {"改动过的报告会自动保存在这里": lambda: None}
 
     def _delete(self) -> None:
         from engine.reporting.saved import delete_report
