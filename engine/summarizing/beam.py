@@ -43,6 +43,14 @@ def _is_latin(character: str) -> bool:
     return character.isalnum() and not is_chinese(character)
 
 
+@dataclass(frozen=True, slots=True)
+class Pull:
+    """Draws a search towards content, away from the shortest and safest outputs."""
+
+    gains: np.ndarray  # in log probability, for each source word the first time that it is written
+    going_on: float  # what is left of the cost of the first word, and of each that follows its neighbour in the source
+
+
 class Search:
     """One text's search. A choice is a source word's index, or the count of source words plus a token."""
 
@@ -80,7 +88,7 @@ class Search:
         own_sentence = ~joints.amount | (last < 0) | ((groups[last, 2] == groups[:, 2]) & (last < following))
         return (joints.opens & within_scope & own_sentence) | (following == last + 1)
 
-    def run(self, start: int, width: int, most_chars: int) -> list[Written]:
+    def run(self, start: int, width: int, most_chars: int, pull: Pull | None = None) -> list[Written]:
         """The outputs that ended within the limit, the likeliest first."""
         count, end = self._count, self._count + END
         beams, finished = [Written((), ())], []
@@ -96,7 +104,9 @@ class Search:
             legal[:, end] &= sizes > 0
             # A word's chance is the sum over its places. It is credited to the likeliest legal one, if it is copied.
             costs = -np.log(chances @ self._same + 1e-12)
-            ranks = np.where(legal, totals[:, None] + costs, np.inf)
+            ranks = np.where(
+                legal, totals[:, None] + (self._pulled(costs, last, trail, pull) if pull else costs), np.inf
+            )
             preference = chances.copy()
             preference[np.arange(len(beams)), last + 1] += 1
             parents: list[int] = []
@@ -127,6 +137,13 @@ class Search:
             sizes, last = sizes[kept] + self._sizes[chosen], np.where(is_copy, chosen, last[kept])
             held = is_copy & ~self._joints.closes[last]
         return sorted(finished, key=lambda written: sum(written.costs))
+
+    def _pulled(self, costs: np.ndarray, last: np.ndarray, trail: Trail, pull: Pull) -> np.ndarray:
+        pulled = costs.copy()
+        copies = pulled[:, : self._count]
+        copies[(last[:, None] < 0) | (np.arange(self._count) == last[:, None] + 1)] *= pull.going_on
+        copies -= np.where(trail.coverage == 0, pull.gains, np.minimum(pull.gains, 0))
+        return pulled
 
     def _legal(self, last: np.ndarray, held: np.ndarray, trail: Trail) -> np.ndarray:
         legal = np.tile(self._possible, (len(last), 1))

@@ -1,15 +1,19 @@
 """Which clauses of a sentence would mislead, or be fragments, if quoted without the others."""
 
 import re
-from collections.abc import Sequence
-from itertools import dropwhile, groupby, pairwise
+from collections.abc import Iterable, Sequence
+from itertools import dropwhile, groupby
 
-from engine.summarizing.faithfulness import meaning_words
+from engine.summarizing.faithfulness import opens_condition
 from engine.summarizing.fluency import brackets_match, fluency_words, sets_the_scene, without_opener
+from engine.summarizing.lead_ins import Field
+from engine.summarizing.lists import ruled_items
 from engine.summarizing.passage import Clause, Passage
 
 _SHORTEST_LINE = 22  # A shorter line with no closing mark and no value, among full sentences, is a heading.
-_NUMBER = re.compile(r"[\da-z①-⑳一二三四五六七八九十]")
+_BLANK = re.compile(r"\s{3}|_{2}|[×X]{3}|[（(见如]图 ?\d|(?:[\u4e00-\u9fff] ){3}")
+_ANNOUNCEMENT = re.compile(r"(?:[以如]下|下列)(?:\w{0,8}$|文件)")
+_DOCUMENT_NAME = re.compile(r"[\d.]*《[^》]*》(?:第\w{1,5}条)?|附[件表录][\d－.-]+")
 _VALUE = re.compile(r"[\d：:]")
 _SUBJECT_TAGS = ("n", "eng", "j", "s", "vn", "l", "r", "t", "b")
 _PREDICATE_TAGS = ("v", "a", "i", "l", "d", "z", "m")
@@ -33,17 +37,25 @@ def find_needs(passage: Passage, states_fault: Sequence[bool]) -> list[set[int]]
                     needs[before].add(number)
                 if is_guess or (not opening and not _has_subject(passage, clause, states_fault[number])):
                     needs[number].add(before)
+                is_instruction = clause.field is Field.REMEDY or not states_fault[number]
+                if is_instruction and _names_a_time(passage, passage.clauses[before]):
+                    needs[number].add(before)
             if after is not None and _is_condition(passage, clause):
                 condition = number
                 for later in numbers[numbers.index(after) :]:
                     needs[number].add(later)
-                    if _has_any(passage, passage.clauses[later], fluency_words("consequences")):
+                    if _has_consequence(passage, passage.clauses[later]):
                         break
+            elif after is not None and passage.spellings[clause.stop - 1] in fluency_words("list_openers"):
+                needs[number].update(numbers[numbers.index(after) :])
             elif after is not None and _leads_on(passage, clause, states_fault[number]):
                 needs[number].add(after)
             opening = opening and _opens_with(passage, clause, "preambles")
-    for item, heading in ruled_items(passage, ("negations", "doubts", "conditions")).items():
-        needs[item].add(heading)
+    for item, heading in ruled_items(passage, ("negations", "doubts", "conditions", "announcements")).items():
+        needs[item] |= heading
+    for number, clause in enumerate(passage.clauses[1:], 1):
+        if _opens_with(passage, clause, "back_references"):
+            needs[number].add(number - 1)
     return needs
 
 
@@ -52,50 +64,69 @@ def whole_sentences(passage: Passage) -> list[set[int]]:
     sentences = []
     for _, clauses in groupby(enumerate(passage.clauses), lambda pair: pair[1].sentence):
         numbered = list(clauses)
-        body = dropwhile(lambda pair: _opens_with(passage, pair[1], "preambles"), numbered)
+        body = list(dropwhile(lambda pair: _opens_with(passage, pair[1], "preambles"), numbered))
+        if not body or not _has_subject(passage, body[0][1], states_fault=False):
+            body = numbered
         sentences += [{number for number, clause in body if not is_pleasantry(passage, clause)}] * len(numbered)
     return sentences
 
 
-def ruled_items(passage: Passage, kinds: tuple[str, ...]) -> dict[int, int]:
-    """The clauses of a numbered list under a heading such as 严禁以下行为： or 可能原因有：, each with that heading."""
-    ruled, heading = {}, None
-    for number, (before, clause) in enumerate(pairwise(passage.clauses), 1):
-        gap = passage.spellings[before.stop : clause.first]
-        if gap[:1] in (["："], [":"]):
-            sentence = [each for each in passage.clauses[:number] if each.sentence == before.sentence]
-            rules = any(_has_any(passage, each, meaning_words(kind)) for each in sentence for kind in kinds)
-            rules |= "conditions" in kinds and any(_is_condition(passage, each) for each in sentence)
-            heading = number - 1 if rules else None
-        if before.sentence != clause.sentence and not _NUMBER.search("".join(gap)):
-            heading = None
-        if heading is not None:
-            ruled[number] = heading
-    return ruled
-
-
 def is_fragment(passage: Passage, number: int) -> bool:
-    """A heading, or a clause that only introduces a list or a blank."""
+    """A heading, a mere name, or a condition that nothing follows."""
     clause = passage.clauses[number]
     after = passage.spellings[clause.stop : clause.stop + 1]
-    text = passage.quote(clause.first, clause.stop)
-    if after in (["："], [":"]) or not _has_predicate(passage, clause) or not brackets_match(text):
+    text = _DOCUMENT_NAME.sub("", passage.quote(clause.first, clause.stop))
+    if not text or not has_predicate(passage, clause.indexes):
         return True
-    own_line = after in ([], ["\n"]) and (number == 0 or passage.clauses[number - 1].sentence != clause.sentence)
-    return own_line and len(text) < _SHORTEST_LINE and not _VALUE.search(text) and any(map(passage.text.count, "。；"))
+    is_alone = sum(each.sentence == clause.sentence for each in passage.clauses) == 1
+    if is_alone and opens_condition(passage.spellings[clause.first]) and not _has_consequence(passage, clause):
+        return True
+    is_heading = is_alone and after in ([], ["\n"]) and len(text) < _SHORTEST_LINE and not _VALUE.search(text)
+    return is_heading and any(map(passage.text.count, "。；"))
+
+
+def is_broken(passage: Passage, clause: Clause) -> bool:
+    """It has a blank or half a bracket, or points at other text. Whatever needs it suffers too."""
+    text = passage.quote(clause.first, clause.stop)
+    points = any(word in text for word in fluency_words("pointers"))
+    return points or not brackets_match(text) or bool(_BLANK.search(text)) or text in fluency_words("time_endings")
+
+
+def announces(passage: Passage, clause: Clause, states_fault: bool) -> bool:
+    """Whether it introduces a list, or stops before what it has to say."""
+    if passage.spellings[clause.stop - 1] in fluency_words("list_openers"):
+        return True
+    has_colon = passage.spellings[clause.stop : clause.stop + 1] in (["："], [":"])
+    return (has_colon and not states_fault) or bool(_ANNOUNCEMENT.search(passage.quote(clause.first, clause.stop)))
+
+
+def binds(passage: Passage, clause: Clause) -> bool:
+    return _has_any(passage, clause, fluency_words("obligations"))
+
+
+def _has_consequence(passage: Passage, clause: Clause) -> bool:
+    return _has_any(passage, clause, fluency_words("consequences"))
 
 
 def is_pleasantry(passage: Passage, clause: Clause) -> bool:
     return passage.quote(clause.first, clause.stop) in fluency_words("pleasantries")
 
 
-def _has_predicate(passage: Passage, clause: Clause) -> bool:
+def has_predicate(passage: Passage, indexes: Iterable[int]) -> bool:
     """A verb that follows 的 is a noun; a value after a colon is a predicate."""
-    words = passage.words[clause.first : clause.stop]
+    words = [passage.words[index] for index in indexes]
     return any(
         word.text in "：:" or (word.tag.startswith(_PREDICATE_TAGS) and word.tag != "vn" and before != "的")
-        for before, word in zip(("", *passage.spellings[clause.first : clause.stop]), words, strict=False)
+        for before, word in zip(("", *(word.text for word in words)), words, strict=False)
     )
+
+
+def is_subordinate(passage: Passage, clause: Clause, first: int) -> bool:
+    """Whether a clause, quoted from its word `first`, only leads up to the next."""
+    if passage.spellings[clause.stop : clause.stop + 1] not in (["，"], [","]):
+        return False
+    opens = _opens_with(passage, clause, "preambles") or _opens_with(passage, clause, "subordinators")
+    return sets_the_scene(passage, clause) or (opens and first <= without_opener(passage, clause))
 
 
 def _has_any(passage: Passage, clause: Clause, words: frozenset[str]) -> bool:
@@ -110,25 +141,28 @@ def _is_condition(passage: Passage, clause: Clause) -> bool:
     """如果…, or the legal form …的，…"""
     words = passage.spellings[clause.first : clause.stop]
     legal = words[-1] == "的" and not any(word.endswith("是") for word in words)
-    return legal or words[-1] == "的话" or not meaning_words("conditions").isdisjoint(words)
+    return legal or words[-1] == "的话" or any(map(opens_condition, words))
+
+
+def _names_a_time(passage: Passage, clause: Clause) -> bool:
+    return passage.quote(clause.first, clause.stop).endswith(tuple(fluency_words("time_endings")))
 
 
 def _leads_on(passage: Passage, clause: Clause, states_fault: bool) -> bool:
     if states_fault:
-        names_a_time = passage.quote(clause.first, clause.stop).endswith(tuple(fluency_words("time_endings")))
-        return names_a_time or _has_any(passage, clause, fluency_words("paired"))
+        return _names_a_time(passage, clause) or _has_any(passage, clause, fluency_words("paired"))
     subordinate = _opens_with(passage, clause, "preambles") or _opens_with(passage, clause, "subordinators")
-    return subordinate or sets_the_scene(passage, clause) or not _has_predicate(passage, clause)
+    return subordinate or sets_the_scene(passage, clause) or not has_predicate(passage, clause.indexes)
 
 
 def _has_subject(passage: Passage, clause: Clause, states_fault: bool) -> bool:
     """Without one, 同比增长6.3% or 无法显示 would seem to be about whatever came before it in the summary."""
     words = passage.words[without_opener(passage, clause) : clause.stop]
-    if words[0].text in fluency_words("sequels"):
+    if _opens_with(passage, clause, "sequels"):
         return False
     if states_fault:
         return any(word.tag.startswith(_SUBJECT_TAGS) for word in words)
     if any(word.text in fluency_words("advice") for word in words[:2]):
         return True
     refers_back = any(word.text in fluency_words("pronouns") for word in words)
-    return words[0].tag.startswith(_SUBJECT_TAGS) and _has_predicate(passage, clause) and not refers_back
+    return words[0].tag.startswith(_SUBJECT_TAGS) and has_predicate(passage, clause.indexes) and not refers_back

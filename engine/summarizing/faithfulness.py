@@ -45,9 +45,14 @@ def _not_negation() -> re.Pattern[str]:
     return re.compile(any_of(meaning_words("not_negations")))
 
 
+def opens_condition(word: str) -> bool:
+    """The segmenter often joins 若 to its neighbour."""
+    return word.lower() in meaning_words("conditions") or (word[0] == "若" and not word.startswith("若干"))
+
+
 def _governs(word: Word, kinds: tuple[str, ...]) -> bool:
     text = word.text.lower()
-    if any(text in meaning_words(name) for name in kinds):
+    if any(text in meaning_words(name) for name in kinds) or ("conditions" in kinds and opens_condition(text)):
         return True
     # The segmenter often joins a negation to its neighbour: 未发现, 均未, 不含.
     joined = text[0] in "不未没沒无無" or text[-1] in "不未没沒无無"

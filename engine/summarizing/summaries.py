@@ -10,9 +10,11 @@ from engine.summarizing.beam import Search, Written
 from engine.summarizing.faithfulness import Joints, find_joints, is_faithful, meaning_words
 from engine.summarizing.features import START_SUMMARY
 from engine.summarizing.fluency import fluency_words, stands_alone
+from engine.summarizing.lead_ins import Field
 from engine.summarizing.model import Reading, SummaryModel
 from engine.summarizing.options import Options
-from engine.summarizing.picking import Unit, find_units, join, pick
+from engine.summarizing.picking import join, pick
+from engine.summarizing.units import Unit, find_units
 
 _BEAM = 2
 _SHORTLIST = 1.4  # times the length: rewriting makes room for more clauses
@@ -20,6 +22,7 @@ _GROUP_CHARS = 70  # rewritten at once, about what the writer saw in training
 _UNSURE = 1.6  # minus the log probability of a piece's least likely step
 _UNSURE_OF_PROSE = 0.3
 _KEPT_WORTH = 0.85
+_EXISTS = frozenset(("有", "出现", "存在", "是", "为"))  # 有漏油现象 and 是磨损所致 need their ends.
 _SEPARATORS = ("；", "，", "。")
 
 
@@ -46,7 +49,8 @@ def write_summary(
     if not chosen:  # No sentence fits, so a part of one has to do.
         for unit in units:
             unit.needs = unit.least_needs
-        chosen = pick(units, most_chars) or pick([replace(unit, needs=[]) for unit in units], most_chars)[:1]
+        alone = [replace(unit, needs=[], part=Field.NONE) for unit in units]
+        chosen = pick(units, most_chars) or pick(alone, most_chars)[:1]
     quoted = [(unit.window, *readings[unit.window].passage.span(unit.first, unit.stop)) for unit in chosen]
     return Summary(join(chosen, most_chars), quoted)
 
@@ -77,10 +81,11 @@ def _rewrite(units: list[Unit], model: SummaryModel, reading: Reading, joints: J
         worth = sum(unit.weights.get(word, 0) for word in set(words))
         if (
             in_order
-            and not unit.needs
+            and not (unit.needs or unit.is_repair)
             and meaning_words("doubts").isdisjoint(unit.weights)
             and fluency_words("fillers").issuperset(set(unit.weights) - set(words))
             and len(text) < len(unit.text)
+            and not (_EXISTS.intersection(words) and piece.copied[-1] + 1 < unit.stop)
             and max(piece.costs) < (_UNSURE if unit.states_fault else _UNSURE_OF_PROSE)
             and worth >= _KEPT_WORTH * sum(unit.weights.values())
             and stands_alone(words)

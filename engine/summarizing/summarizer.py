@@ -51,9 +51,15 @@ class _Job:
     lock: threading.Lock = field(default_factory=threading.Lock)
 
 
-@lru_cache(maxsize=1)
 def load_summarizer(folder: Path | None = None) -> "Summarizer":
-    return Summarizer(SummaryModel(folder or SHIPPED_MODEL))
+    """Loaded once, and again if a new fine-tuning has overwritten the folder."""
+    folder = folder or SHIPPED_MODEL
+    return _loaded(folder, tuple(path.stat().st_mtime_ns for path in folder.glob("*.onnx")))
+
+
+@lru_cache(maxsize=1)
+def _loaded(folder: Path, written_at: tuple[int, ...]) -> "Summarizer":
+    return Summarizer(SummaryModel(folder))
 
 
 class Summarizer:

@@ -2,36 +2,38 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
-from engine.summarizing.beam import Search, Written
-from engine.summarizing.dependence import find_needs, ruled_items
+from engine.summarizing.beam import Pull, Search, Written
+from engine.summarizing.dependence import find_needs
 from engine.summarizing.faithfulness import Joints, find_joints, is_faithful, meaning_words
 from engine.summarizing.features import IN_TITLE, START_TITLE
-from engine.summarizing.fluency import is_whole_phrase, repeats_itself, sets_the_scene, stands_alone, without_opener
+from engine.summarizing.findings import Worth, without_lead, worth_of
+from engine.summarizing.fluency import is_whole_phrase, repeats_itself, sets_the_scene, stands_alone
 from engine.summarizing.genre import is_about_faults, is_contract
+from engine.summarizing.lists import ruled_items
 from engine.summarizing.model import Reading, SummaryModel
 from engine.summarizing.options import Options
 from engine.summarizing.passage import Passage
+from engine.summarizing.splices import doubt_of, with_pauses
 from engine.text import fold
 
-BEAM = 8
+BEAM = 10
 CANDIDATES = 3
 _PHRASES = 4
+_SHORT_TEXT = 10  # characters; there is nothing to leave out
 _COPIED_SHARE = 0.85  # of a reference title's characters, on average
+_FREE_CHANCE = 0.35  # that a reference has a character that the source lacks, if the writer proposes it
+_PULL, _GOING_ON = 1.5, 0.5
 _TEMPERATURE = 2.5
-_AGREEMENT = 0.6
-_DOUBT = 0.022
-_PHRASE_DOUBT = 1.0
-_BARE_SPLICE = 2.5  # a jump to another clause, or backwards
-_JOINED_SPLICE = 1.5  # the same, with a word such as 的 between
-_LEAST_SURPRISE = 0.4
-_OTHER_SENTENCE = 2.5  # besides, for a bare jump into another sentence: that is how a subject gets another's verb
-_DELETION = 1.3  # skipping words inside a clause
-_CUT = 0.6  # beginning or ending inside a clause
-_CAUTION = 3  # The writer never saw a contract, nor a spliced title of a fault record, yet is just as sure there.
+_AGREEMENT = 0.2
+_DOUBT = 0.02
+_PHRASE_DOUBT = 0.5
+_CAUTION = 3  # A spliced title of a fault record can change what is broken, and the writer is just as sure there.
 _TOO_ALIKE = 0.9
 
 
@@ -39,44 +41,43 @@ _TOO_ALIKE = 0.9
 class Candidate:
     text: str
     content: float  # the overlap with a good title that the reader expects
-    doubt: float  # how unsure the writer was wherever it left the source's order
+    doubt: float
     cost: float  # minus its log probability; infinite for a phrase that the writer did not propose
 
 
 def write_titles(model: SummaryModel, reading: Reading, options: Options) -> list[str]:
-    return rank(find_candidates(model, reading, options))
+    joints = find_joints(reading.passage, for_title=True)
+    candidates = find_candidates(model, reading, joints, options)
+    return list(islice(rank(candidates, reading.passage, joints), CANDIDATES))
 
 
-def find_candidates(model: SummaryModel, reading: Reading, options: Options) -> list[Candidate]:
+def find_candidates(model: SummaryModel, reading: Reading, joints: Joints, options: Options) -> list[Candidate]:
     passage, most_chars = reading.passage, options.title_chars
-    joints = find_joints(passage, for_title=True)
-    worth = _Worth(reading)
-    denied = np.isin(passage.clause_of, list(ruled_items(passage, ("negations",))))
-    search = Search(
-        model, reading, joints, (passage.is_content | np.isin(passage.spellings, ("，", ","))) & ~denied, options
-    )
-    in_contract = is_contract(passage.text)
-    cautions = (_CAUTION if in_contract else 1, _CAUTION if in_contract or is_about_faults(passage.text) else 1)
-    beams = search.run(START_TITLE, BEAM, most_chars) if options.rewriting else []
-    outputs = [each for each in beams if _reads_well(each, passage)]
-    phrases = [each for each in _phrases(passage, joints, most_chars) if not denied[each.copied].any()]
-    if in_contract:
+    content, is_record = _Content(reading), is_about_faults(passage.text)
+    usable = _usable_words(passage, is_record)
+    outputs = []
+    if options.rewriting and len(passage.text.strip()) > _SHORT_TEXT:
+        beams = Search(model, reading, joints, usable, options).run(START_TITLE, BEAM, most_chars, content.pull())
+        outputs = [with_pauses(each, passage) for each in beams if _reads_well(each, passage, is_record)]
+    phrases = [each for each in _phrases(passage, joints, most_chars) if usable[each.copied].all()]
+    if is_contract(passage.text):
         needs = find_needs(passage, [False] * len(passage.clauses))
         kept = [[each for each in group if _keeps_terms(each, passage, needs)] for group in (outputs, phrases)]
         outputs, phrases = kept if any(kept) else (outputs, phrases)
-    candidates = [
-        Candidate(each.text(passage), worth.of(each), _doubt(each, passage, *cautions), sum(each.costs))
-        for each in outputs
+    phrases = sorted(phrases, key=lambda each: content.of(each.text(passage)), reverse=True)[:_PHRASES]
+    caution = _CAUTION if is_record else 1
+    scored = [(each, 0.0, sum(each.costs)) for each in outputs] + [(each, _PHRASE_DOUBT, math.inf) for each in phrases]
+    return [
+        Candidate(text, content.of(text), doubt + doubt_of(each, passage, caution), cost)
+        for each, doubt, cost in scored
+        if len(text := each.text(passage)) <= most_chars
     ]
-    phrases = sorted(phrases, key=worth.of, reverse=True)[:_PHRASES]
-    candidates += [Candidate(each.text(passage), worth.of(each), _PHRASE_DOUBT, math.inf) for each in phrases]
-    return [each for each in candidates if len(each.text) <= most_chars and is_faithful(each.text, passage, joints)]
 
 
-def rank(candidates: list[Candidate]) -> list[str]:
-    """The best few that differ. A title gains by sharing characters with the likely beams: minimum Bayes risk."""
+def rank(candidates: list[Candidate], passage: Passage, joints: Joints) -> Iterator[str]:
+    """The faithful ones that differ, best first. Agreeing with the likely beams counts: minimum Bayes risk."""
     if not candidates:
-        return []
+        return
     bags = [Counter(fold(candidate.text)) for candidate in candidates]
     alphabet = sorted(set().union(*bags))
     counts = np.array([[bag[character] for character in alphabet] for bag in bags])
@@ -87,59 +88,54 @@ def rank(candidates: list[Candidate]) -> list[str]:
     agreement = overlap @ belief / max(belief.sum(), 1e-30)
     chosen: list[int] = []
     for index in np.argsort(_DOUBT * doubt - _AGREEMENT * agreement - (1 - _AGREEMENT) * content, kind="stable"):
-        if all(
-            overlap[index, other] < _TOO_ALIKE and candidates[index].text != candidates[other].text for other in chosen
-        ):
+        text = candidates[index].text
+        differs = all(overlap[index, other] < _TOO_ALIKE and text != candidates[other].text for other in chosen)
+        if differs and is_faithful(text, passage, joints):
             chosen.append(index)
-    return [candidates[index].text for index in chosen[:CANDIDATES]]
+            yield text
 
 
-class _Worth:
-    """The F1 that a title can expect, given each word's chance of being in the reference."""
+class _Content:
+    """The F1 that a title can expect, given each character's chance of being in the reference."""
 
     def __init__(self, reading: Reading) -> None:
-        self._passage = reading.passage
+        self._words = [fold(word) for word in reading.passage.spellings]
         self._chances: dict[str, float] = {}
-        for word, chance in zip(reading.passage.spellings, reading.chances[:, IN_TITLE].tolist(), strict=True):
-            self._chances[word] = max(chance, self._chances.get(word, 0))
-        self._expected = sum(len(word) * chance for word, chance in self._chances.items()) / _COPIED_SHARE
+        for word, chance in zip(self._words, reading.chances[:, IN_TITLE].tolist(), strict=True):
+            for character in word:
+                self._chances[character] = max(chance, self._chances.get(character, 0))
+        self._expected = sum(self._chances.values()) / _COPIED_SHARE
 
-    def of(self, written: Written) -> float:
-        words = written.words(self._passage)
-        hits = sum(len(word) * self._chances.get(word, 0.4) for word in set(words))
-        return 2 * hits / (sum(map(len, words)) + self._expected)
+    def of(self, title: str) -> float:
+        folded = fold(title)
+        hits = sum(self._chances.get(character, _FREE_CHANCE) for character in set(folded))
+        return 2 * hits / max(len(folded) + self._expected, 1)
 
-
-def _doubt(written: Written, passage: Passage, of_cuts: float, of_splices: float) -> float:
-    """The writer's surprise at each step, weighed by how easily that kind of step spoils a sentence."""
-    doubt, cuts, last, joined = 0.0, 0.0, None, False
-    for piece, cost in zip(written.pieces, written.costs, strict=False):
-        if isinstance(piece, str):
-            doubt, joined = doubt + cost, piece not in (" ", "，", "：")
-            continue
-        clause = passage.clauses[passage.clause_of[piece]]
-        if last is None:
-            cuts += cost * (piece > without_opener(passage, clause))
-        elif clause.first <= last < piece:
-            doubt += _DELETION * cost * (piece > last + 1)
-        elif piece != last + 1:
-            doubt += (_JOINED_SPLICE if joined else _BARE_SPLICE) * (cost + _LEAST_SURPRISE)
-            doubt += _OTHER_SENTENCE * (
-                not joined and clause.sentence != passage.clauses[passage.clause_of[last]].sentence
-            )
-        last, joined = piece, False
-    assert last is not None
-    ends_clause = written.pieces[-1] == last and last + 1 == passage.clauses[passage.clause_of[last]].stop
-    return of_splices * doubt + of_cuts * _CUT * (cuts + written.costs[-1] * (not ends_clause))
+    def pull(self) -> Pull:
+        """A character raises F1 if its chance is over half of it."""
+        best = np.sort([*self._chances.values(), 0])[::-1]
+        reach = (2 * best.cumsum() / (np.arange(len(best)) + 1 + self._expected)).max()
+        gains = [sum(self._chances[character] - reach / 2 for character in word) for word in self._words]
+        return Pull(_PULL * np.array(gains), _GOING_ON)
 
 
-def _reads_well(written: Written, passage: Passage) -> bool:
+def _usable_words(passage: Passage, is_record: bool) -> np.ndarray:
+    """No title comes from a forbidden list, nor, in a record that has news, from an all-clear or an old suspicion."""
+    barred = set(ruled_items(passage, ("negations",)))
+    if is_record:
+        worths = worth_of(passage)
+        stale = {number for number, worth in enumerate(worths) if worth is not Worth.NEWS}
+        barred |= stale if len(stale) < len(worths) else set()
+    return (passage.is_content | np.isin(passage.spellings, ("，", ","))) & ~np.isin(passage.clause_of, list(barred))
+
+
+def _reads_well(written: Written, passage: Passage, is_record: bool) -> bool:
     text, copied = written.text(passage), written.copied
-    if len(written.pieces) < 2 or not copied or {"；", "。"} & set(written.pieces):
+    if len(text) < 2 or not copied or {"；", "。"} & set(written.pieces):
         return False
     if repeats_itself(text) and text not in passage.text:
         return False
-    if is_about_faults(passage.text) and not meaning_words("questions").isdisjoint(written.words(passage)):
+    if is_record and not meaning_words("questions").isdisjoint(written.words(passage)):
         return False
     return stands_alone(written.words(passage)) and is_whole_phrase(passage, copied)
 
@@ -151,7 +147,7 @@ def _keeps_terms(written: Written, passage: Passage, needs: list[set[int]]) -> b
         return False
     clauses = set(passage.clause_of[first : last + 1].tolist())
     opening, closing = passage.clauses[min(clauses)], passage.clauses[max(clauses)]
-    if first <= without_opener(passage, opening) and last + 1 == closing.stop:
+    if first <= without_lead(passage, opening) and last + 1 == closing.stop:
         return all(needs[clause] <= clauses for clause in clauses)
     is_name = all(word.tag.startswith(("n", "vn", "eng", "uj", "b")) for word in passage.words[first : last + 1])
     return is_name and (last + 1 == closing.stop or not passage.words[last + 1].tag.startswith(("n", "vn")))
@@ -161,12 +157,12 @@ def _phrases(passage: Passage, joints: Joints, most_chars: int) -> list[Written]
     """Whole clauses, alone or with the next one."""
     spans = []
     for number, clause in enumerate(passage.clauses):
-        first = joints.first_needed(without_opener(passage, clause))
+        first = joints.first_needed(without_lead(passage, clause))
         for last in passage.clauses[number : number + 2]:
             if last.sentence == clause.sentence and not sets_the_scene(passage, last):
                 spans.append((first, last.stop))
     return [
-        Written(tuple(range(first, stop)), ())
+        Written(tuple(range(first, stop)), (0,) * (stop - first + 1))
         for first, stop in spans
         if len(passage.quote(first, stop)) <= most_chars and stands_alone(passage.spellings[first:stop])
     ]

@@ -13,6 +13,7 @@ from onnx_models.training.summarizer.examples import fault_example, summary_exam
 from onnx_models.training.summarizer.export import export_network, load_network
 from onnx_models.training.summarizer.fitting import Losses, Schedule, fit
 from onnx_models.training.summarizer.network import Network
+from onnx_models.training.summarizer.sections import sections
 from onnx_models.training.summarizer.vectors import VectorCache
 from tests.eager_summarizer import Eager
 from tests.quality_records import PRESS, PUMP, RECORDS, VALVE, write_csv
@@ -46,6 +47,11 @@ def tiny(tmp_path_factory):
 def test_targets_are_cut_as_the_source_is():
     assert "".join(EXAMPLES[0].targets[START_TITLE].words) == "液压机主油缸漏油的处理"
     assert "".join(EXAMPLES[2].targets[START_SUMMARY].words) == "泵体异响；保持架断裂"
+
+
+def test_a_heading_titles_its_section_only_if_the_section_has_its_words():
+    body = "卖方应对货物进行包装，包装须适合长途运输和多次装卸，并能防潮、防震、防锈，因包装不当造成的损失由卖方承担。"
+    assert list(sections(["一、货物包装", body, "二、其他事项", body])) == [("货物包装", body)]
 
 
 def test_training_lowers_the_loss_and_a_finished_run_resumes_to_the_same_weights(tiny):

@@ -1,4 +1,4 @@
-"""The public sets that the shipped model learns from, each with a development part split off its training file."""
+"""The public sets that the shipped model learns from, each with a development part split off."""
 
 import random
 from pathlib import Path
@@ -6,17 +6,21 @@ from typing import Any
 
 from onnx_models.training.common import read_jsonl
 from onnx_models.training.summarizer.examples import Example, fault_example, summary_example, title_example
+from onnx_models.training.summarizer.sections import read_sections
 
 HELD_OUT = {"csl": 250, "news": 250, "automaster": 100, "faults": 120}
-REPEATS = {"csl": 1, "news": 1, "automaster": 2, "faults": 4}  # in an epoch: the records are few, and matter most
-_MOST_WORDS = {"csl": 160, "news": 120, "automaster": 320, "faults": 320}
+# In an epoch. The records and tenders are few, and matter most.
+REPEATS = {"csl": 1, "news": 1, "automaster": 1, "faults": 2, "tenders": 2}
+_MOST_WORDS = {"csl": 160, "news": 120, "automaster": 320, "faults": 320, "tenders": 200}
 
 Row = dict[str, Any]
 
 
 def split_rows(folder: Path, name: str) -> tuple[list[Row], list[Row]]:
     """The rows to train on and the rows held out."""
-    rows = [row for row in read_jsonl(folder / name / "train.jsonl.gz") if row.get("faults", True)]
+    if name == "tenders":
+        return read_sections(folder / "tenders/documents")
+    rows = [row for row in read_jsonl(folder / "text" / name / "train.jsonl.gz") if row.get("faults", True)]
     random.Random(0).shuffle(rows)
     return rows[HELD_OUT[name] :], rows[: HELD_OUT[name]]
 

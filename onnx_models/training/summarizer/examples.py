@@ -7,6 +7,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from engine.summarizing.features import FAULT, IN_SUMMARY, IN_TITLE, PART, PICKED, START_SUMMARY, START_TITLE
+from engine.summarizing.findings import Worth, without_lead, worth_of
+from engine.summarizing.fluency import sets_the_scene
+from engine.summarizing.lead_ins import Field
 from engine.summarizing.passage import Passage, read_passage
 from engine.summarizing.words import split_words
 from engine.text import fold
@@ -15,6 +18,7 @@ from onnx_models.training.summarizer.network import SCORES
 UNLABELLED = -1.0
 _MOST_TARGET_WORDS = 40
 _LONGEST_FAULT_TITLE = 24
+_SHORT_CLAUSE = 18
 
 Span = tuple[int, int]
 
@@ -81,9 +85,25 @@ def fault_example(text: str, pairs: list[tuple[str, str]], most_words: int) -> E
             shown.append(number)
     if shown:
         example.targets[START_SUMMARY] = Target(words[:-1], _in_clauses(passage, shown))
-    if titles := [span for span in titles if len(passage.quote(*span)) <= _LONGEST_FAULT_TITLE]:
-        _add_title(example, passage.quote(*min(titles, key=lambda span: (span[0], -span[1]))))
+    if title := _fault_title(passage, titles):
+        _add_title(example, title)
     return example
+
+
+def _fault_title(passage: Passage, spans: list[Span]) -> str:
+    """The first stretch that states a fault, or all of its clause if that is short."""
+    worths = worth_of(passage)
+    for first, stop in sorted(spans, key=lambda span: (span[0], -span[1])):
+        number = passage.clause_of[first]
+        clause = passage.clauses[number]
+        widened = [(without_lead(passage, clause), clause.stop), (first, clause.stop)]
+        if clause.field is Field.REMEDY or sets_the_scene(passage, clause):
+            widened = []
+        texts = [text for span in widened if len(text := passage.quote(*span)) <= _SHORT_CLAUSE]
+        title = texts[0] if texts else passage.quote(first, stop)
+        if worths[number] is Worth.NEWS and len(title) <= _LONGEST_FAULT_TITLE:
+            return title
+    return ""
 
 
 def _add_title(example: Example, title: str) -> None:
@@ -104,10 +124,9 @@ def _mentions(passage: Passage, part: str, fault: str) -> list[tuple[Span, Span]
 
 
 def _overlap(passage: Passage, reference: str) -> np.ndarray:
-    """1 for a word in the reference, and less for one that only shares characters with it."""
+    """The share of each word's characters that the reference has."""
     folded = fold(reference)
-    words = [fold(word) for word in passage.spellings]
-    return np.array([(word in folded or 0.6 * np.mean([c in folded for c in word])) if word else 0 for word in words])
+    return np.array([sum(c in folded for c in word) / max(len(word), 1) for word in map(fold, passage.spellings)])
 
 
 def _in_clauses(passage: Passage, numbers: list[int]) -> np.ndarray:

@@ -22,7 +22,7 @@ from onnx_models.training.summarizer.network import Network
 from onnx_models.training.summarizer.vectors import VectorCache
 
 _BATCH_WORDS = 2000
-_SCORE_WEIGHTS = (2.0, 2.0, 2.0, 3.0, 3.0)
+_SCORE_WEIGHTS = (4.0, 2.0, 2.0, 3.0, 3.0)
 _OTHER_WEIGHT = 0.5  # A word that can be neither copied nor generated teaches little.
 _WARM_UP = 0.03
 _SAVE_EVERY = 150

@@ -43,7 +43,7 @@ class Reader(nn.Module):
         self.norms = nn.ModuleList(nn.LayerNorm(width) for _ in range(3))
         self.score_words = nn.Sequential(nn.Linear(width, width // 2), nn.ReLU(), nn.Linear(width // 2, SCORES))
         self.score_clauses = nn.Linear(width, 1)
-        self.drop = Dropout(0.15)
+        self.drop = Dropout(0.2)
 
     def forward(self, vectors: Tensor, traits: Tensor, groups: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """Each word's state, its attention key, and the logits named in `features`."""
@@ -72,7 +72,7 @@ class Writer(nn.Module):
         self.combine = nn.Sequential(nn.Linear(5 * width, width * 3 // 2), nn.GELU(), nn.Linear(width * 3 // 2, width))
         self.norm = nn.LayerNorm(width)
         self.generate, self.gate = nn.Linear(width, FIRST_FREE_WORD + free_words), nn.Linear(width, 1)
-        self.drop = Dropout(0.15)
+        self.drop = Dropout(0.2)
         self.width = width
 
     def forward(

@@ -34,11 +34,15 @@ def report_losses(network: Network, held_out: dict[str, list[Example]], cache: V
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help=f"holds NAME/train.jsonl.gz for each of {', '.join(HELD_OUT)}")
+    parser.add_argument(
+        "data",
+        type=Path,
+        help=f"holds tenders/documents, and text/NAME/train.jsonl.gz for each of {', '.join(HELD_OUT)}",
+    )
     parser.add_argument("bert", type=Path, help=f"holds vocab.txt and model.safetensors of {BASE_MODEL}")
     parser.add_argument("output", type=Path, help="the model folder to write")
     parser.add_argument("--work", type=Path, default=Path("checkpoints/summarizer"), help="vectors and the checkpoint")
-    parser.add_argument("--epochs", type=int, default=6)
+    parser.add_argument("--epochs", type=int, default=5)
     parser.add_argument("--minutes", type=float, default=math.inf, help="end the training after this long")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
@@ -46,7 +50,7 @@ def main() -> None:
     export_encoder(*load_pretrained(options.bert), options.output)
     seed_everything(options.seed)
     training, held_out = {}, {}
-    for name in HELD_OUT:
+    for name in REPEATS:
         training[name], held_out[name] = (to_examples(rows, name) for rows in split_rows(options.data, name))
     with closing(VectorCache(options.work / "vectors.db", WordEncoder(options.output))) as cache:
         cache.fill([example.passage.spellings for examples in training.values() for example in examples])

@@ -25,6 +25,19 @@ def test_an_item_of_a_forbidden_list_brings_its_heading():
     assert find_needs(passage, [False] * 4) == [set(), {0}, {0}, set()]
 
 
+@pytest.mark.parametrize(
+    ("text", "needs"),
+    [
+        ("承包方有下列行为的，暂停付款；情节严重的，解除合同：\n（1）转包工程。", {0, 1, 2, 3}),
+        ("以下情形均属违约。\n1、转包工程。", {0}),
+        ("交付资料包括：\n3.1.1 图纸三套。\n3.2 运费由卖方承担。", set()),
+    ],
+)
+def test_a_list_is_ruled_by_its_whole_heading_and_ends_with_its_numbering(text, needs):
+    passage = read_passage(text)
+    assert find_needs(passage, [False] * len(passage.clauses))[-1] == needs
+
+
 def test_a_fault_stands_without_the_rest_of_its_sentence():
     assert find_needs(read_passage("拆下端盖，发现轴承磨损"), [False, True]) == [set(), set()]
 

@@ -9,7 +9,19 @@ from engine.summarizing.summarizer import WINDOW_CHARS, windows
 from engine.summarizing.words import split_words
 
 TEXTS = st.lists(
-    st.sampled_from([*"，。；：、（）“”.- \n\r1a未😀\u200d", "漏油", "故障现象", "2.5MPa", "如果", "油泵", "技师说："])
+    st.sampled_from(
+        [
+            *"，。；：、（）“”.- \n\r1a未😀\u200d",
+            "漏油",
+            "故障现象",
+            "原因：",
+            "2、",
+            "2.5MPa",
+            "如果",
+            "油泵",
+            "技师说：",
+        ]
+    )
 ).map("".join)
 
 
@@ -31,6 +43,13 @@ def test_a_quantity_or_code_is_one_word(whole):
         ("确认故障原因是轴承磨损", ["确认故障原因是轴承磨损"]),
         ("1、螺栓松动2、皮带磨损严重3、油封老化", ["螺栓松动", "皮带磨损严重", "油封老化"]),
         ("(1)更换油封；(2)紧固螺栓", ["更换油封", "紧固螺栓"]),
+        ("可能原因：1开关失灵2线路故障经检查开关失灵", ["开关失灵", "线路故障", "经检查开关失灵"]),
+        ("原因：1号泵的2个螺栓松动", ["1号泵的2个螺栓松动"]),
+        ("①底阀堵塞②、电机反转", ["底阀堵塞", "电机反转"]),
+        ("风门卡住现象：风门打不开", ["风门卡住", "风门打不开"]),
+        ("故障现象前桥异响修复方法更换轴承", ["前桥异响", "更换轴承"]),
+        ("齿轮箱渗油是什么原因?如何处理?答：原因有垫片老化", ["齿轮箱渗油", "垫片老化"]),
+        ("管道冻裂管道冻裂是冬季的常见故障", ["管道冻裂是冬季的常见故障"]),
         ("功率：2.2kW，电压380V", ["功率：2.2kW", "电压380V"]),
         ("电机（三相，四极）过热", ["电机（三相，四极）过热"]),
         ("玻璃升降不管用 空调也不管用", ["玻璃升降不管用", "空调也不管用"]),
@@ -43,6 +62,17 @@ def test_a_quantity_or_code_is_one_word(whole):
 )
 def test_clauses_leave_out_field_names_and_numbering(text, expected):
     assert clauses(text) == expected
+
+
+def test_each_clause_knows_its_field_and_whether_it_is_listed():
+    passage = read_passage("故障现象：风机振动。可能原因：1、叶片积灰；2、轴承磨损。拆开后看到积灰。处理措施：清理叶片")
+    assert [(clause.field, clause.is_item) for clause in passage.clauses] == [
+        ("symptom", False),
+        ("suspects", True),
+        ("suspects", True),
+        ("analysis", False),
+        ("remedy", False),
+    ]
 
 
 @given(TEXTS | st.text())

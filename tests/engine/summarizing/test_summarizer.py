@@ -1,3 +1,4 @@
+import os
 import re
 import shutil
 
@@ -29,7 +30,7 @@ def test_a_record_gets_its_faults_three_titles_and_their_sources():
     assert len(set(found.titles)) == 3
     assert "轴承" in found.core_words
     quoted = "".join(PUMP[start:end] for start, end in found.spans)
-    assert set(found.summary) - set("，；。") <= set(quoted)
+    assert set(found.summary) - set("，；。：原因处理") <= set(quoted)
 
 
 @pytest.mark.parametrize("length", [15, 40, 80])
@@ -46,6 +47,31 @@ def test_a_negation_is_never_lost(denial):
     for output in (found.summary, *found.titles):
         assert "漏油" not in output or re.search("[未没无]", output)
     assert found.problem != "泄漏"
+
+
+def test_a_summary_tells_the_symptom_from_its_suspects_and_its_repair():
+    text = (
+        "故障现象：输送带跑偏。原因分析：1、托辊卡死；2、滚筒粘料。处理方法：停机后清点工具并挂好警示牌。检查托辊转动是否灵活。"
+        "张紧装置无松动。拆下护罩发现滚筒轴承损坏。维修方案：更换滚筒轴承。"
+    )
+    summary = digest(text).summary
+    assert summary.startswith("输送带跑偏。可能原因：托辊卡死")
+    assert summary.endswith("滚筒轴承损坏。处理：更换滚筒轴承。")
+    assert not re.search("是否|松动", summary)
+
+
+def test_a_forbidden_act_is_never_quoted_as_a_fact():
+    acts = "".join(f"{n}、分包单位在{n}号作业区内私自拆除安全防护设施。\n" for n in range(1, 6))
+    summary = digest(f"以下情形均属严重违约。\n{acts}", summary_chars=50).summary
+    assert "拆除" not in summary or "违约" in summary
+
+
+def test_an_overwritten_model_folder_is_loaded_again(tmp_path):
+    folder = shutil.copytree(SHIPPED_MODEL, tmp_path / "模型")
+    first = load_summarizer(folder)
+    assert load_summarizer(folder) is first
+    os.utime(folder / "writer.onnx", (1, 1))
+    assert load_summarizer(folder) is not first
 
 
 def test_records_of_one_kind_of_problem_are_grouped_though_worded_differently():

@@ -1,0 +1,122 @@
+"""What a clause of a fault record is worth as news: a finding, an all-clear, a suspicion or a step of the search."""
+
+import re
+from enum import Enum, auto
+from functools import cache
+
+from engine.resources import lexicon
+from engine.summarizing.faithfulness import meaning_words
+from engine.summarizing.fluency import without_opener
+from engine.summarizing.lead_ins import Field
+from engine.summarizing.passage import Clause, Passage
+from engine.text import any_of
+
+_SHORT_CAUSE = 30  # words; a longer field is the story of the search
+_SHORTEST_REPAIR = 4
+_INSTRUCTION = re.compile("[如若需须]|(?<![反感相对])应|立即|及时|申请|通知|联系")
+_IN_VAIN = re.compile("依旧|依然|仍|还是|无效|未|没|无法|后$|时$")
+
+
+class Worth(Enum):
+    NEWS = auto()
+    OUTDATED = auto()  # a suspicion that a later conclusion replaces
+    NOTHING = auto()  # an all-clear, or a step of the search
+
+
+@cache
+def _words(name: str) -> tuple[str, ...]:
+    return tuple(lexicon("summaries")["findings"][name])
+
+
+@cache
+def _all_clear() -> re.Pattern[str]:
+    listed = [word for kind in lexicon("summaries")["problems"].values() for word in kind]
+    trouble = any_of([*listed, *_words("troubles")])
+    denial = r"(?:没有|[未无没](?![法力]))(?:发现|出现|见|有)?(?:任何|明显|其他)?"
+    # 无 may deny something else: 无润滑脂造成异响.
+    denied = rf"(?:{denial}|不存在){trouble}|(?:未|没有?)发现\w{{0,8}}{trouble}|^(?:可以|已)?排除"
+    return re.compile(rf"{denied}|(?<![不未没法能])(?<!不能|没有|不太|不是|未能){any_of(_words('all_clear'))}了?$")
+
+
+def is_all_clear(passage: Passage, clause: Clause) -> bool:
+    text = passage.quote(clause.first, clause.stop)
+    found = _all_clear().search(text)
+    return found is not None and not (found.end() == len(text) and re.search("不能|无法|未能|不到", text))
+
+
+def without_lead(passage: Passage, clause: Clause) -> int:
+    """The first word after 客户反映 or 经检查发现."""
+    first = lead = without_opener(passage, clause)
+    while lead + 2 < clause.stop and passage.spellings[lead] in _words("leads"):
+        lead += 1
+        if passage.words[lead - 1].tag.startswith("v") and passage.spellings[lead - 1] not in _words("steps"):
+            first = lead
+    return first
+
+
+def concludes(passage: Passage, clause: Clause) -> bool:
+    text = passage.quote(clause.first, clause.stop)
+    return any(cue in text for cue in _words("conclusions")) and not is_all_clear(passage, clause)
+
+
+def worth_of(passage: Passage) -> list[Worth]:
+    """For each clause."""
+    listed = {each.first for each in passage.clauses if each.field is Field.CAUSE and each.is_item}
+    settled = max({each.first for each in passage.clauses if _settles(passage, each)} - listed, default=-1)
+    is_report = any(clause.field for clause in passage.clauses) or settled >= 0  # Elsewhere, a step may be the advice.
+    return [
+        Worth.NOTHING
+        if is_all_clear(passage, clause) or (is_report and _is_step(passage, clause))
+        else Worth.OUTDATED
+        if clause.first < settled and _is_suspicion(passage, clause)
+        else Worth.NEWS
+        for clause in passage.clauses
+    ]
+
+
+def _is_step(passage: Passage, clause: Clause) -> bool:
+    text = passage.quote(without_opener(passage, clause), clause.stop)
+    if any(word in text for word in meaning_words("questions")):
+        return True
+    return text.startswith(_words("steps")) and not concludes(passage, clause)
+
+
+def _is_suspicion(passage: Passage, clause: Clause) -> bool:
+    text = passage.quote(clause.first, clause.stop)
+    if clause.field is Field.SUSPECTS or (clause.field is Field.CAUSE and clause.is_item):
+        return not concludes(passage, clause)
+    return any(word in text for word in _words("suspicions"))
+
+
+def is_repair(passage: Passage, clause: Clause) -> bool:
+    """One of a list is not, since the record does not say which was done."""
+    text = passage.quote(without_opener(passage, clause), clause.stop)
+    if clause.is_item or len(text) < _SHORTEST_REPAIR or clause.field is Field.SYMPTOM:
+        return False
+    return text.startswith(_words("repairs")) and not _IN_VAIN.search(text)
+
+
+def parts_of(passage: Passage, worths: list[Worth]) -> list[Field]:
+    """Each clause's field, as a reader would name it rather than as the form does."""
+    has_fields = any(clause.field for clause in passage.clauses)
+    findings = {each.sentence for each in passage.clauses if _settles(passage, each)}
+    is_story = sum(each.stop - each.first for each in passage.clauses if each.field is Field.CAUSE) > _SHORT_CAUSE
+    parts = []
+    for clause, worth in zip(passage.clauses, worths, strict=True):
+        if worth is Worth.OUTDATED and clause.field is Field.CAUSE and clause.is_item:
+            parts.append(Field.SUSPECTS)
+        elif (clause.field is Field.CAUSE and is_story and not clause.is_item) or (
+            clause.field is Field.REMEDY and clause.sentence in findings
+        ):
+            parts.append(Field.ANALYSIS)
+        else:
+            parts.append(clause.field or (Field.SYMPTOM if has_fields else Field.NONE))
+    return parts
+
+
+def _settles(passage: Passage, clause: Clause) -> bool:
+    """发现漏油 is a finding, but not in 发现漏油应停机."""
+    if not concludes(passage, clause):
+        return False
+    sentence = [each for each in passage.clauses if each.sentence == clause.sentence]
+    return not _INSTRUCTION.search(passage.quote(sentence[0].first, sentence[-1].stop))

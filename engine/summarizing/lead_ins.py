@@ -1,0 +1,123 @@
+"""What a record puts before its statements: field names and numbering, often run into the text with no mark."""
+
+import re
+from collections.abc import Collection, Iterator
+from enum import StrEnum
+from functools import cache
+from itertools import accumulate
+from typing import NamedTuple
+
+from engine.extraction.numbering import read_leads
+from engine.resources import lexicon
+from engine.text import any_of
+
+
+class Field(StrEnum):
+    """The part of a fault record that a clause is in. A field name belongs to the first whose cue it has."""
+
+    SUSPECTS = "suspects"
+    CAUSE = "cause"
+    ANALYSIS = "analysis"
+    REMEDY = "remedy"
+    SYMPTOM = "symptom"
+    NONE = ""
+
+
+class LeadIn(NamedTuple):
+    """It ends the sentence before it. One of no length is a break that the writer left unmarked."""
+
+    start: int
+    end: int
+    field: Field | None = None  # the field that it opens, if any
+    is_number: bool = False
+
+
+_NUMBERING = re.compile(
+    r"(?<=[ 。；;：:！？，,])(?:[（(]?(?:\d{1,2}|[一二三四五六七八九十a-z])[)）][、.．]?"
+    r"|[a-h][.:、](?=[\u4e00-\u9fff])"
+    r"|(?:\d{1,2}(?:\.\d{1,2})*|[一二三四五六七八九十]{1,2})(?:、|[.．](?!\d))(?!\d+[号#、]))"
+    r"|(?<![图见第按照])[①-⑳][、.]?"
+    r"|(?<=\d、)1\.(?!\d)"
+    r"|(?<=[\u4e00-\u9fff])a[)）](?=[\u4e00-\u9fff])"
+    r"|(?m:^|(?<=。))\d{1,2}(?:\.\d{1,2})+ +(?=[\u4e00-\u9fff]{3})"
+    r"|(?<=。)\d{1,2}(?:\.\d{1,2})+(?=[\u4e00-\u9fff]{2}[方人商])"
+    r"|(?<=[\u4e00-\u9fff。])\d(?:\.\d{1,2}){2,} *(?=现象|处理)"
+)
+_RUN_IN_NUMBER = re.compile(r"(?<![\dA-Za-z第图表缸#.、\-~])(\d)[、.；](?!\1)(?=[\u4e00-\u9fffA-Z]\D{3})")
+_RUN_IN_BRACKET = re.compile(r"(?<![式图表第和与及、\d(（])[（(]?(\d)[)）](?=\w{3})")
+_BARE_NUMBER = re.compile(
+    r"(?<![\d.A-Za-z第])(\d) ?(?=[A-Z]{3}|(?![缸档挡号个次只根年月日天万小分路相级])[\u4e00-\u9fff])"
+)
+_LONGEST_BARE_ITEM = 40
+# A full stop that is no decimal point: after Chinese, or before a space.
+_FULL_STOP = r"(?<=[\u4e00-\u9fff])\.(?!\d)|(?<=[a-z]{3}|..\d|..[)%])\.(?= +[A-Z]|\s*$)"
+_NOISE = re.compile(rf"^\d+号\w{{0,4}}?(?=故障报告)|\[(?:语音|图片|视频)\]|{_FULL_STOP}")
+_HEADING_SAID_AGAIN = re.compile(r"([\u4e00-\u9fff]{2,20})(?=\w{0,4}?\1是)")
+
+
+def find_lead_ins(text: str, word_ends: Collection[int]) -> list[LeadIn]:
+    numbers = [LeadIn(start, end, is_number=True) for start, end in _numbers(text)]
+    noise = [LeadIn(*found.span()) for found in _NOISE.finditer(text)]
+    return [*_field_names(text, word_ends), *numbers, *noise, *_breaks(text)]
+
+
+@cache
+def _record_words(name: str) -> tuple[str, ...]:
+    return tuple(lexicon("summaries")["record"][name])
+
+
+@cache
+def _names() -> re.Pattern[str]:
+    label = rf"(?<![\u4e00-\u9fff]){any_of(_record_words('labels'))}\d*\s*[：:]"
+    question = rf"{any_of(_record_words('questions'))}[?？：:]?"
+    return re.compile(
+        rf"(?P<sure>{question}|{label})|{any_of(_record_words('headings'))}[：:]?|(?:现象|原因)(?:[：:]|(?=a[)）]))"
+    )
+
+
+def _field_names(text: str, word_ends: Collection[int]) -> Iterator[LeadIn]:
+    cues = lexicon("summaries")["fields"]
+    for found in _names().finditer(text):
+        start, end = found.span()
+        before, ahead = text[max(0, start - 4) : start], _record_words("after_prose")
+        follows_prose = before.endswith(_record_words("before_prose")) and not before.endswith(("引起的", "造成的"))
+        goes_on = any(text.startswith(word, end) and end + len(word) in word_ends for word in ahead)
+        is_left_blank = before.endswith("。") and text.startswith("。", end)
+        if found["sure"] or is_left_blank or not (follows_prose or (goes_on and found[0][-1] not in "：:")):
+            field = next((Field(name) for name in cues if any(cue in found[0] for cue in cues[name])), Field.NONE)
+            yield LeadIn(start, end, field)
+
+
+def _numbers(text: str) -> list[tuple[int, int]]:
+    """A number that runs on from the text before it is taken for numbering only if its neighbour is there too."""
+    marks = [each for pattern in (_RUN_IN_NUMBER, _RUN_IN_BRACKET) for each in pattern.finditer(text)]
+    numbers = {int(each[1]) for each in marks}
+    counting = [each.span() for each in marks if {int(each[1]) - 1, int(each[1]) + 1} & numbers]
+    lines = text.split("\n")
+    starts = accumulate((len(line) + 1 for line in lines), initial=0)
+    leads = [(start, start + lead.end) for start, lead in zip(starts, read_leads(lines), strict=False) if lead.end]
+    return [found.span() for found in _NUMBERING.finditer(text)] + counting + leads + _bare_numbers(text)
+
+
+def _bare_numbers(text: str) -> list[tuple[int, int]]:
+    """原因：1开关故障2线路故障. They count up from 1, straight after a colon or the word 原因."""
+    lists: list[list[tuple[int, int]]] = []
+    for found in _BARE_NUMBER.finditer(text):
+        start = found.start()
+        if found[1] == "1" and text.endswith(("：", ":", "原因", "原因为", "原因有"), 0, start):
+            lists.append([found.span(1)])
+        elif lists and int(found[1]) == len(lists[-1]) + 1 and start - lists[-1][-1][1] <= _LONGEST_BARE_ITEM:
+            lists[-1].append(found.span(1))
+    return [span for spans in lists if len(spans) > 1 for span in spans]
+
+
+@cache
+def _run_on_finding() -> re.Pattern[str]:
+    return re.compile(rf"(?:故障|问题|损坏|[)）]) ?({any_of(_record_words('finding_openers'))})")
+
+
+def _breaks(text: str) -> Iterator[LeadIn]:
+    for found in _run_on_finding().finditer(text):
+        yield LeadIn(found.start(1), found.start(1))
+    if heading := _HEADING_SAID_AGAIN.match(text):
+        yield LeadIn(*heading.span())
