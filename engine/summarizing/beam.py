@@ -66,11 +66,8 @@ class Search:
         self._count = count = len(passage.words)
         self._spellings = [*passage.spellings, *[""] * FIRST_FREE_WORD, *model.free_words]
         ids: dict[str, int] = {}
-        spelling = np.array([ids.setdefault(word, len(ids)) for word in self._spellings])
-        self._same = (spelling[:, None] == spelling).astype(np.float32)
-        self._same[count + END] = self._same[:, count + END] = 0
-        self._same[count + END, count + END] = 1
-        self._spelling = spelling
+        self._spelling = np.array([ids.setdefault(word, index) for index, word in enumerate(self._spellings)])
+        self._spelling[count : count + FIRST_FREE_WORD] = range(count, count + FIRST_FREE_WORD)
         self._sizes = np.array([len(word) for word in self._spellings])
         tokens = {word: token for token, word in enumerate(model.free_words, FIRST_FREE_WORD)}
         self._tokens = np.array([tokens.get(word, OTHER) for word in self._spellings])
@@ -103,7 +100,7 @@ class Search:
             legal = self._legal(last, held, trail) & (sizes[:, None] + self._sizes <= most_chars)
             legal[:, end] &= sizes > 0
             # A word's chance is the sum over its places. It is credited to the likeliest legal one, if it is copied.
-            costs = -np.log(chances @ self._same + 1e-12)
+            costs = -np.log(self._by_spelling(chances) + 1e-12)
             ranks = np.where(
                 legal, totals[:, None] + (self._pulled(costs, last, trail, pull) if pull else costs), np.inf
             )
@@ -111,9 +108,10 @@ class Search:
             preference[np.arange(len(beams)), last + 1] += 1
             parents: list[int] = []
             choices: list[int] = []
+            lead = ranks.min()
             for parent, choice in self._best_choices(ranks, preference, 2 * width):
                 total = ranks[parent, choice]
-                if len(parents) == width or total > min(ranks.min(), best_finished) + _HOPELESS:
+                if len(parents) == width or total > min(lead, best_finished) + _HOPELESS:
                     break
                 if choice == end:
                     finished.append(Written(beams[parent].pieces, (*beams[parent].costs, float(costs[parent, end]))))
@@ -132,11 +130,15 @@ class Search:
             ]
             kept, chosen = np.array(parents), np.array(choices)
             is_copy = chosen < count
-            trail = trail.after(kept, self._same[chosen, :count] * self._allowed)
+            trail = trail.after(kept, (self._spelling[chosen, None] == self._spelling[:count]) * self._allowed)
             tokens, memory, totals = self._tokens[chosen], memory[kept], ranks[kept, chosen]
             sizes, last = sizes[kept] + self._sizes[chosen], np.where(is_copy, chosen, last[kept])
             held = is_copy & ~self._joints.closes[last]
         return sorted(finished, key=lambda written: sum(written.costs))
+
+    def _by_spelling(self, chances: np.ndarray) -> np.ndarray:
+        bins = self._spelling + chances.shape[1] * np.arange(len(chances))[:, None]
+        return np.bincount(bins.ravel(), chances.ravel())[bins]
 
     def _pulled(self, costs: np.ndarray, last: np.ndarray, trail: Trail, pull: Pull) -> np.ndarray:
         pulled = costs.copy()
@@ -160,9 +162,9 @@ class Search:
         top = top[np.isfinite(flat[top])]
         top = top[np.lexsort((-preference.ravel()[top], flat[top].round(4)))]
         found: dict[tuple[int, int], tuple[int, int]] = {}
-        for index in top.tolist():
-            parent, choice = divmod(index, ranks.shape[1])
-            found.setdefault((parent, self._spelling[choice]), (parent, choice))
+        parents, choices = np.divmod(top, ranks.shape[1])
+        for parent, choice, spelling in np.stack([parents, choices, self._spelling[choices]], 1).tolist():
+            found.setdefault((parent, spelling), (parent, choice))
         return list(found.values())[:most]
 
 

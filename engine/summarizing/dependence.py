@@ -11,8 +11,15 @@ from engine.summarizing.lists import ruled_items
 from engine.summarizing.passage import Clause, Passage
 
 _SHORTEST_LINE = 22  # A shorter line with no closing mark and no value, among full sentences, is a heading.
-_BLANK = re.compile(r"\s{3}|_{2}|[×X]{3}|[（(见如]图 ?\d|(?:[\u4e00-\u9fff] ){3}")
+_SHORTEST_ITEM = 8  # So is a shorter item, even with a mark.
+_ENGLISH_SENTENCE = 4  # words; they have no part of speech
+_BLANK = re.compile(
+    r"\s{3}|_{2}|[×X*]{3}|[：:] *[)）]|\w [（(]\w*名称?[)）]|[\u4e00-\u9fff] [为的项元年天]|(?:[\u4e00-\u9fff] ){3}"
+    r"|[（(见如]图 ?\d|^[（(]"
+)
 _ANNOUNCEMENT = re.compile(r"(?:[以如]下|下列)(?:\w{0,8}$|文件)")
+_LIST = re.compile(r"下列|[如以]下(?=情形|行为|内容|资料|材料|文件|要求|条件|规定)")
+_ONLY_WHERE = re.compile(r"(?:[内前后]|网站?|平台|系统|中心|地点|[)）])$")
 _DOCUMENT_NAME = re.compile(r"[\d.]*《[^》]*》(?:第\w{1,5}条)?|附[件表录][\d－.-]+")
 _VALUE = re.compile(r"[\d：:]")
 _SUBJECT_TAGS = ("n", "eng", "j", "s", "vn", "l", "r", "t", "b")
@@ -54,7 +61,8 @@ def find_needs(passage: Passage, states_fault: Sequence[bool]) -> list[set[int]]
     for item, heading in ruled_items(passage, ("negations", "doubts", "conditions", "announcements")).items():
         needs[item] |= heading
     for number, clause in enumerate(passage.clauses[1:], 1):
-        if _opens_with(passage, clause, "back_references"):
+        follows_on = passage.spellings[clause.first - 1] in ("；", ";") and _has_any(passage, clause, frozenset("也"))
+        if follows_on or _opens_with(passage, clause, "back_references"):
             needs[number].add(number - 1)
     return needs
 
@@ -76,18 +84,19 @@ def is_fragment(passage: Passage, number: int) -> bool:
     clause = passage.clauses[number]
     after = passage.spellings[clause.stop : clause.stop + 1]
     text = _DOCUMENT_NAME.sub("", passage.quote(clause.first, clause.stop))
-    if not text or not has_predicate(passage, clause.indexes):
+    if not any(map(str.isalpha, text)) or not has_predicate(passage, clause.indexes):
         return True
     is_alone = sum(each.sentence == clause.sentence for each in passage.clauses) == 1
-    if is_alone and opens_condition(passage.spellings[clause.first]) and not _has_consequence(passage, clause):
+    is_condition = opens_condition(passage.spellings[clause.first]) or (clause.is_item and text.endswith("的"))
+    if is_alone and is_condition and not _has_consequence(passage, clause):
         return True
-    is_heading = is_alone and after in ([], ["\n"]) and len(text) < _SHORTEST_LINE and not _VALUE.search(text)
+    is_short = len(text) < (_SHORTEST_LINE if after in ([], ["\n"]) else _SHORTEST_ITEM * clause.is_item)
+    is_heading = is_alone and is_short and not _VALUE.search(text)
     return is_heading and any(map(passage.text.count, "。；"))
 
 
-def is_broken(passage: Passage, clause: Clause) -> bool:
-    """It has a blank or half a bracket, or points at other text. Whatever needs it suffers too."""
-    text = passage.quote(clause.first, clause.stop)
+def is_broken(text: str) -> bool:
+    """It has a blank or half a bracket, is an aside, or points at other text."""
     points = any(word in text for word in fluency_words("pointers"))
     return points or not brackets_match(text) or bool(_BLANK.search(text)) or text in fluency_words("time_endings")
 
@@ -100,8 +109,23 @@ def announces(passage: Passage, clause: Clause, states_fault: bool) -> bool:
     return (has_colon and not states_fault) or bool(_ANNOUNCEMENT.search(passage.quote(clause.first, clause.stop)))
 
 
+def mentions_a_list(passage: Passage, clause: Clause) -> bool:
+    return bool(_LIST.search(passage.quote(clause.first, clause.stop)))
+
+
+def breaks_off(passage: Passage, number: int) -> bool:
+    """Whether a punctuated sentence ends with its line and with no mark, as in a form or a badly wrapped page."""
+    clause = passage.clauses[number]
+    goes_on = number > 0 and passage.clauses[number - 1].sentence == clause.sentence
+    ends_line = passage.spellings[clause.stop : clause.stop + 1] == ["\n"] and number + 1 < len(passage.clauses)
+    return goes_on and ends_line and not passage.clauses[number + 1].is_item and "。" in passage.text
+
+
 def binds(passage: Passage, clause: Clause) -> bool:
-    return _has_any(passage, clause, fluency_words("obligations"))
+    """Whether it states a whole obligation, and not only its time or place."""
+    text = passage.quote(clause.first, clause.stop)
+    is_cut_short = sets_the_scene(passage, clause) or bool(_ONLY_WHERE.search(text))
+    return _has_any(passage, clause, fluency_words("obligations")) and not is_cut_short
 
 
 def _has_consequence(passage: Passage, clause: Clause) -> bool:
@@ -115,7 +139,8 @@ def is_pleasantry(passage: Passage, clause: Clause) -> bool:
 def has_predicate(passage: Passage, indexes: Iterable[int]) -> bool:
     """A verb that follows 的 is a noun; a value after a colon is a predicate."""
     words = [passage.words[index] for index in indexes]
-    return any(
+    is_english = sum(word.tag == "eng" for word in words) >= _ENGLISH_SENTENCE
+    return is_english or any(
         word.text in "：:" or (word.tag.startswith(_PREDICATE_TAGS) and word.tag != "vn" and before != "的")
         for before, word in zip(("", *(word.text for word in words)), words, strict=False)
     )
@@ -126,7 +151,11 @@ def is_subordinate(passage: Passage, clause: Clause, first: int) -> bool:
     if passage.spellings[clause.stop : clause.stop + 1] not in (["，"], [","]):
         return False
     opens = _opens_with(passage, clause, "preambles") or _opens_with(passage, clause, "subordinators")
-    return sets_the_scene(passage, clause) or (opens and first <= without_opener(passage, clause))
+    return (
+        sets_the_scene(passage, clause)
+        or _names_a_time(passage, clause)
+        or (opens and first <= without_opener(passage, clause))
+    )
 
 
 def _has_any(passage: Passage, clause: Clause, words: frozenset[str]) -> bool:

@@ -11,7 +11,7 @@ from engine.inference.tokenizer import WordPieces
 
 ENCODER_FILE, VOCABULARY_FILE = "encoder.onnx", "vocabulary.txt"
 WINDOW_PIECES = 126
-_BATCH_PIECES = 512
+_BATCH_PIECES = 128  # On a CPU, a larger batch loses more to padding than it gains.
 _PAUSES = frozenset("。！？；，!?;,\n")
 
 
@@ -32,8 +32,7 @@ class WordEncoder:
             (states,) = self.model.run({"pieces": pad([rows[index] for index in batch])})
             for index, state in zip(batch, states, strict=True):
                 sizes = np.array([len(word) for word in windows[index][1]])
-                means = np.repeat(np.diag(1 / sizes).astype(np.float32), sizes, axis=1)
-                vectors[index] = means @ state[1 : 1 + sizes.sum()]
+                vectors[index] = _means(state[1:], sizes)
         parts: list[list[np.ndarray]] = [[] for _ in texts]
         for index, (text, _) in enumerate(windows):
             parts[text].append(vectors[index])
@@ -52,3 +51,12 @@ class WordEncoder:
             if word in _PAUSES:
                 pause = index + 1
         yield pieces[start:]
+
+
+def _means(states: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """Not by a matrix product: that wakes BLAS's threads, which then spin on the cores that the models need."""
+    starts = sizes.cumsum() - sizes
+    sums = states[starts]
+    for piece in range(1, sizes.max()):
+        sums[sizes > piece] += states[starts[sizes > piece] + piece]
+    return sums / sizes[:, None].astype(np.float32)

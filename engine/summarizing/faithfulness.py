@@ -9,6 +9,7 @@ import numpy as np
 
 from engine.resources import lexicon
 from engine.summarizing.genre import is_about_faults
+from engine.summarizing.lead_ins import Field
 from engine.summarizing.passage import CLOSING, OPENING, Clause, Passage
 from engine.summarizing.words import Word
 from engine.text import any_of
@@ -60,12 +61,10 @@ def _governs(word: Word, kinds: tuple[str, ...]) -> bool:
 
 
 def find_joints(passage: Passage, *, for_title: bool = False) -> Joints:
-    """The title of a procedure for faults may name the case that a condition describes."""
-    kinds = (
-        ("negations", "doubts")
-        if for_title and is_about_faults(passage.text)
-        else ("negations", "doubts", "conditions")
-    )
+    """The title of a procedure for faults may name the case that a condition describes, if it names no symptom."""
+    names_a_case = for_title and is_about_faults(passage.text)
+    names_a_case &= all(clause.field is not Field.SYMPTOM for clause in passage.clauses)
+    kinds = ("negations", "doubts") if names_a_case else ("negations", "doubts", "conditions")
     words, count = passage.words, len(passage.words)
     governor = np.full(count, -1)
     bound = np.zeros(count + 1, bool)  # whether a word is tied to the one before it

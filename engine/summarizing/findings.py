@@ -7,6 +7,7 @@ from functools import cache
 from engine.resources import lexicon
 from engine.summarizing.faithfulness import meaning_words
 from engine.summarizing.fluency import without_opener
+from engine.summarizing.genre import problem_words
 from engine.summarizing.lead_ins import Field
 from engine.summarizing.passage import Clause, Passage
 from engine.text import any_of
@@ -20,7 +21,7 @@ _IN_VAIN = re.compile("依旧|依然|仍|还是|无效|未|没|无法|后$|时$"
 class Worth(Enum):
     NEWS = auto()
     OUTDATED = auto()  # a suspicion that a later conclusion replaces
-    NOTHING = auto()  # an all-clear, or a step of the search
+    NOTHING = auto()  # an all-clear, a suspicion that one follows, or a step of the search
 
 
 @cache
@@ -30,11 +31,10 @@ def _words(name: str) -> tuple[str, ...]:
 
 @cache
 def _all_clear() -> re.Pattern[str]:
-    listed = [word for kind in lexicon("summaries")["problems"].values() for word in kind]
-    trouble = any_of([*listed, *_words("troubles")])
+    trouble = any_of([*problem_words(), *_words("troubles")])
     denial = r"(?:没有|[未无没](?![法力]))(?:发现|出现|见|有)?(?:任何|明显|其他)?"
     # 无 may deny something else: 无润滑脂造成异响.
-    denied = rf"(?:{denial}|不存在){trouble}|(?:未|没有?)发现\w{{0,8}}{trouble}|^(?:可以|已)?排除"
+    denied = rf"(?:{denial}|不存在){trouble}|(?:未|没有?)再?发现|未再出现|^(?:可以|已)?排除"
     return re.compile(rf"{denied}|(?<![不未没法能])(?<!不能|没有|不太|不是|未能){any_of(_words('all_clear'))}了?$")
 
 
@@ -64,14 +64,23 @@ def worth_of(passage: Passage) -> list[Worth]:
     listed = {each.first for each in passage.clauses if each.field is Field.CAUSE and each.is_item}
     settled = max({each.first for each in passage.clauses if _settles(passage, each)} - listed, default=-1)
     is_report = any(clause.field for clause in passage.clauses) or settled >= 0  # Elsewhere, a step may be the advice.
-    return [
-        Worth.NOTHING
-        if is_all_clear(passage, clause) or (is_report and _is_step(passage, clause))
-        else Worth.OUTDATED
-        if clause.first < settled and _is_suspicion(passage, clause)
-        else Worth.NEWS
-        for clause in passage.clauses
-    ]
+    clear = [is_all_clear(passage, clause) for clause in passage.clauses]
+    worths = []
+    for number, clause in enumerate(passage.clauses):
+        is_suspicion = clause.first < settled and _is_suspicion(passage, clause)
+        is_last = number + 1 == len(clear) or passage.clauses[number + 1].sentence != clause.sentence
+        is_ruled_out = is_suspicion and not is_last and clear[number + 1]
+        if clear[number] or is_ruled_out or (is_report and _is_step(passage, clause)):
+            worths.append(Worth.NOTHING)
+        else:
+            worths.append(Worth.OUTDATED if is_suspicion else Worth.NEWS)
+    return worths
+
+
+def names_a_problem(passage: Passage, clause: Clause) -> bool:
+    """The lexicon knows faults of trades that the reader never saw."""
+    text = passage.quote(clause.first, clause.stop)
+    return clause.field is not Field.REMEDY and any(word in text for word in problem_words())
 
 
 def _is_step(passage: Passage, clause: Clause) -> bool:
@@ -88,12 +97,21 @@ def _is_suspicion(passage: Passage, clause: Clause) -> bool:
     return any(word in text for word in _words("suspicions"))
 
 
-def is_repair(passage: Passage, clause: Clause) -> bool:
-    """One of a list is not, since the record does not say which was done."""
-    text = passage.quote(without_opener(passage, clause), clause.stop)
-    if clause.is_item or len(text) < _SHORTEST_REPAIR or clause.field is Field.SYMPTOM:
-        return False
-    return text.startswith(_words("repairs")) and not _IN_VAIN.search(text)
+def find_repair(passage: Passage) -> int | None:
+    """The clause that says what was done. One of a list does not, since the record leaves open which it was."""
+    texts = {
+        number: text
+        for number, clause in enumerate(passage.clauses)
+        if len(text := passage.quote(without_opener(passage, clause), clause.stop)) >= _SHORTEST_REPAIR
+        and not (clause.is_item or clause.field is Field.SYMPTOM or _IN_VAIN.search(text))
+    }
+    remedies = [number for number, clause in enumerate(passage.clauses) if clause.field is Field.REMEDY]
+    if repairs := [number for number, text in texts.items() if text.startswith(_words("repairs"))]:
+        return next((number for number in repairs if number in remedies), repairs[-1])
+    opening = texts.get(remedies[0]) if remedies else None
+    if not opening or _INSTRUCTION.search(opening) or opening.startswith(_words("steps") + _words("preparations")):
+        return None
+    return remedies[0]
 
 
 def parts_of(passage: Passage, worths: list[Worth]) -> list[Field]:

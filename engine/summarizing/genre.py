@@ -1,4 +1,4 @@
-"""What kind of text this is. The model has learnt fault records, and has never seen a contract."""
+"""What kind of text this is. Fault records and contracts each have rules of their own."""
 
 import re
 from functools import cache
@@ -21,6 +21,11 @@ def is_contract(text: str) -> bool:
     return contract >= max(faults, 2)
 
 
+@cache
+def problem_words() -> list[str]:
+    return [word for kind in lexicon("summaries")["problems"].values() for word in kind]
+
+
 def _counts(text: str) -> list[int]:
     return [len(cues.findall(text)) for cues in _cues()]
 
@@ -28,5 +33,6 @@ def _counts(text: str) -> list[int]:
 @cache
 def _cues() -> list[re.Pattern[str]]:
     words = lexicon("summaries")
-    listed = [word for kind in words["problems"].values() for word in kind]
-    return [re.compile(any_of(each)) for each in (listed + words["genre"]["faults"], words["genre"]["contract"])]
+    return [
+        re.compile(any_of(each)) for each in (problem_words() + words["genre"]["faults"], words["genre"]["contract"])
+    ]

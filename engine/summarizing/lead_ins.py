@@ -37,7 +37,7 @@ _NUMBERING = re.compile(
     r"|[a-h][.:、](?=[\u4e00-\u9fff])"
     r"|(?:\d{1,2}(?:\.\d{1,2})*|[一二三四五六七八九十]{1,2})(?:、|[.．](?!\d))(?!\d+[号#、]))"
     r"|(?<![图见第按照])[①-⑳][、.]?"
-    r"|(?<=\d、)1\.(?!\d)"
+    r"|(?m:^第[\d一二三四五六七八九十]{1,3}条[：: ])|(?<=\d、)1\.(?!\d)|(?<=[；;])\d(?=[；;])"
     r"|(?<=[\u4e00-\u9fff])a[)）](?=[\u4e00-\u9fff])"
     r"|(?m:^|(?<=。))\d{1,2}(?:\.\d{1,2})+ +(?=[\u4e00-\u9fff]{3})"
     r"|(?<=。)\d{1,2}(?:\.\d{1,2})+(?=[\u4e00-\u9fff]{2}[方人商])"
@@ -52,6 +52,13 @@ _LONGEST_BARE_ITEM = 40
 # A full stop that is no decimal point: after Chinese, or before a space.
 _FULL_STOP = r"(?<=[\u4e00-\u9fff])\.(?!\d)|(?<=[a-z]{3}|..\d|..[)%])\.(?= +[A-Z]|\s*$)"
 _NOISE = re.compile(rf"^\d+号\w{{0,4}}?(?=故障报告)|\[(?:语音|图片|视频)\]|{_FULL_STOP}")
+# Field names in the form of a question or its answer: 油泵漏油是什么原因？答：原因有…
+_QUESTION = (
+    r"(?:的?(?:主要)?原因(?:主要)?(?:是什么|有[哪那]些|有几种)|(?:是什么|有哪些)原因|(?:如何|怎样)(?:处理|预防|防止)"
+    r"|的(?:原因|故障)[及和与]?(?:处理|排除)(?:方法|措施)?|(?:主要|通常)?有[以如]下(?:几[点种个])?原因(?=[：:])"
+    r"|的?(?:主要)?原因(?:主要)?有(?:[以如]下几[点种个])?(?=[：:])|答：原因(?:主要)?有)[?？：:]?"
+)
+_ENDS_A_STATEMENT = ("引起的", "造成的", "不对")
 _HEADING_SAID_AGAIN = re.compile(r"([\u4e00-\u9fff]{2,20})(?=\w{0,4}?\1是)")
 
 
@@ -69,9 +76,8 @@ def _record_words(name: str) -> tuple[str, ...]:
 @cache
 def _names() -> re.Pattern[str]:
     label = rf"(?<![\u4e00-\u9fff]){any_of(_record_words('labels'))}\d*\s*[：:]"
-    question = rf"{any_of(_record_words('questions'))}[?？：:]?"
     return re.compile(
-        rf"(?P<sure>{question}|{label})|{any_of(_record_words('headings'))}[：:]?|(?:现象|原因)(?:[：:]|(?=a[)）]))"
+        rf"(?P<sure>{_QUESTION}|{label})|{any_of(_record_words('headings'))}[：:]?|(?:现象|原因)(?:[：:]|(?=a[)）]))"
     )
 
 
@@ -80,7 +86,7 @@ def _field_names(text: str, word_ends: Collection[int]) -> Iterator[LeadIn]:
     for found in _names().finditer(text):
         start, end = found.span()
         before, ahead = text[max(0, start - 4) : start], _record_words("after_prose")
-        follows_prose = before.endswith(_record_words("before_prose")) and not before.endswith(("引起的", "造成的"))
+        follows_prose = before.endswith(_record_words("before_prose")) and not before.endswith(_ENDS_A_STATEMENT)
         goes_on = any(text.startswith(word, end) and end + len(word) in word_ends for word in ahead)
         is_left_blank = before.endswith("。") and text.startswith("。", end)
         if found["sure"] or is_left_blank or not (follows_prose or (goes_on and found[0][-1] not in "：:")):

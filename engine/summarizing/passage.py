@@ -1,8 +1,11 @@
 """A text cut into words and clauses, with its core words."""
 
+import re
 from bisect import bisect_left
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -14,6 +17,7 @@ _SENTENCE_ENDS = frozenset("。！？；!?;\n")
 _COMMAS = frozenset("，,")
 _EDGE_MARKS = frozenset("，,、：:.．…-—·~ ")
 OPENING, CLOSING = "（(《“【[‘「", "）)》”】]’」"
+_FIGURE = re.compile(r"\d")
 _SHORTEST_SPOKEN = 5  # characters
 _LONGEST_ASIDE = 60  # words; a bracket left open for longer is a typing slip
 
@@ -72,12 +76,17 @@ class Passage:
 
 
 def read_passage(text: str, most_words: int | None = None) -> Passage:
-    words = split_words(text)[:most_words]
+    words = split_words(text)
+    found = find_lead_ins(text, {word.end for word in words})
+    words = list(_parted(words, {edge for lead_in in found for edge in (lead_in.start, lead_in.end)}))[:most_words]
     passage = Passage(text, words, [])
     asides = _asides(words)
-    lead_ins, skipped = _place_lead_ins(passage, asides)
+    lead_ins, skipped = _place_lead_ins(passage, found, asides)
     first, sentence, field, is_item = 0, 0, Field.NONE, False
     for index, word in enumerate([*words, Word("\n", 0, 0, "x")]):
+        if word.text == "\n" and 0 < index < len(words) and words[index - 1].text in _COMMAS and first == index:
+            first = index + 1  # The sentence goes on in the next line.
+            continue
         is_stop = word.text == "\n" or index in skipped or (index not in asides and word.text in _SENTENCE_ENDS)
         is_mark = is_stop or (word.text in _COMMAS and index not in asides)
         if not (is_mark or index in lead_ins or (index not in asides and _is_spoken_pause(words, first, index))):
@@ -100,21 +109,29 @@ def read_passage(text: str, most_words: int | None = None) -> Passage:
     return passage
 
 
-def _place_lead_ins(passage: Passage, asides: set[int]) -> tuple[dict[int, list[LeadIn]], set[int]]:
-    """The lead-ins by their first word, and all their words. A word that is only partly in one stays."""
+def _parted(words: list[Word], edges: set[int]) -> Iterator[Word]:
+    """The segmenter may join a lead-in to its neighbour: 漏水是什么原因 has the word 水是. A figure stays whole."""
+    for word in words:
+        inside = edges.intersection(range(word.start + 1, word.end))
+        if not inside or len(word.text) != word.end - word.start or _FIGURE.search(word.text[1:]):
+            yield word
+            continue
+        for start, end in pairwise(sorted({word.start, *inside, word.end})):
+            yield Word(word.text[start - word.start : end - word.start], start, end, word.tag)
+
+
+def _place_lead_ins(
+    passage: Passage, lead_ins: list[LeadIn], asides: set[int]
+) -> tuple[dict[int, list[LeadIn]], set[int]]:
+    """The lead-ins by their first word, and all their words."""
     placed: dict[int, list[LeadIn]] = {}
     skipped: set[int] = set()
-    for lead_in in find_lead_ins(passage.text, {word.end for word in passage.words}):
+    for lead_in in lead_ins:
         first, stop = passage.words_in(lead_in.start, lead_in.end)
-        inside = [
-            index
-            for index in range(first, stop)
-            if lead_in.start <= passage.words[index].start and passage.words[index].end <= lead_in.end
-        ]
-        first = min(inside, default=first)
-        if first < len(passage.words) and passage.words[first].start >= lead_in.start and first not in asides:
+        is_whole = first == stop or passage.span(first, stop)[1] <= lead_in.end
+        if first < len(passage.words) and first not in asides and is_whole:
             placed.setdefault(first, []).append(lead_in)
-            skipped.update(inside)
+            skipped.update(range(first, stop))
     return placed, skipped
 
 

@@ -24,12 +24,10 @@ def pick(units: Sequence[Unit], most_chars: int) -> list[Unit]:
     fitting = [unit for unit in units if unit.chance and choice.has_room_for(unit)]
     best = min(1, SUMMARY_CHARS / most_chars) * max((unit.chance for unit in fitting), default=0)
     likely = [unit for unit in fitting if unit.chance > best * (_FAINT_FAULT if unit.states_fault else _FAINT)]
-    repairs = [unit for unit in fitting if unit.is_repair]
     choice.add_best([unit for unit in fitting if unit.is_symptom])
     choice.add_best(heapq.nlargest(1, (unit for unit in likely if unit.concludes), key=lambda unit: unit.chance))
     choice.add_best([unit for unit in likely if not unit.is_outdated])
-    if choice.units.isdisjoint(repairs):
-        choice.add_best([unit for unit in repairs if unit.part is Field.REMEDY][:1] or repairs[-1:], if_new=False)
+    choice.add_best([unit for unit in fitting if unit.is_repair][-1:], if_new=False)
     choice.add_best([unit for unit in likely if unit.is_outdated])
     return [unit for unit in units if unit in choice.units and unit.text]
 

@@ -9,6 +9,7 @@ import numpy as np
 from engine.resources import lexicon
 from engine.summarizing.faithfulness import find_joints, meaning_words
 from engine.summarizing.features import FAULT, IN_TITLE, PART
+from engine.summarizing.findings import is_all_clear
 from engine.summarizing.genre import is_about_faults
 from engine.summarizing.model import Reading
 from engine.text import any_of
@@ -31,7 +32,8 @@ def main_problem(reading: Reading) -> tuple[str, str]:
 
     def is_stated(first: int) -> bool:
         clause = passage.clauses[passage.clause_of[first]]
-        return joints.governor[first] < 0 and not passage.quote(clause.first, clause.stop).endswith(denials)
+        is_denied = passage.quote(clause.first, clause.stop).endswith(denials) or is_all_clear(passage, clause)
+        return joints.governor[first] < 0 and not is_denied
 
     def weight(first: int, stop: int) -> float:
         return float(chances[first:stop, [FAULT, IN_TITLE]].max(0).sum())

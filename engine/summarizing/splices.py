@@ -27,14 +27,14 @@ _LATE_START = Price(0, 0.2)
 _EARLY_END = Price(0.8, 1.2)
 _DELETION = Price(0, 0.3, 0.04)
 _VERB_DELETION = Price(0.4, 0.6, 0.04)
-_FREE_WORD = Price(0, 0.3, 0.2)
+_FREE_WORD = Price(0, 0.1, 0.2)
 _SPEAKER = Price(0.3, 0.15)  # 供应商：下月恢复供货
 _TOPIC = Price(0.8, 0.4)  # The same, where the source does not say who spoke.
 _SECOND_STATEMENT = Price(0.5, 0.2)  # 油泵漏油 密封圈老化
 _PREDICATE = Price(0.3, 0.3)  # A subject with the verb of a later clause that has none.
 _OTHER_SPLICE = Price(0.5, 0.7, 0.15)
-_OTHER_SENTENCE = 0.8  # besides: that is how a subject gets another's verb
-_SUBORDINATE = 2.5  # It ends with a clause that only leads up to the next.
+_OTHER_SENTENCE = 2.0  # besides: that is how a subject gets another's verb
+_SUBORDINATE = 5  # It ends with a clause that only leads up to the next.
 _NO_SUBJECT = 0.8
 _PAUSES = frozenset((" ", "，", "："))
 _NAME_TAGS = ("n", "j", "eng", "x", "l", "s")
@@ -52,14 +52,15 @@ class _Run:
     surprise: float  # at its first word
 
 
-def doubt_of(written: Written, passage: Passage, of_splices: float) -> float:
+def doubt_of(written: Written, passage: Passage, of_splices: float, of_starts: float) -> float:
+    """The two factors raise the prices for a kind of text that tolerates less."""
     runs = _runs(written)
     first, last = runs[0], runs[-1]
     opening, closing = _clause(passage, first.first), _clause(passage, last.stop - 1)
     tail = written.costs[len(written.pieces) - _free_tail(written) :]
     splices = _FREE_WORD.of(first.link_surprise) + _FREE_WORD.of(sum(tail[:-1]))
     splices += sum(_splice(passage, runs[:index], runs[index]) for index in range(1, len(runs)))
-    cuts = _LATE_START.of(first.surprise) * (first.first > without_lead(passage, opening))
+    cuts = of_starts * _LATE_START.of(first.surprise) * (first.first > without_lead(passage, opening))
     if len(tail) > 1:
         splices += _FREE_WORD.of(tail[-1])
     elif last.stop < closing.stop:
@@ -125,10 +126,10 @@ def _splice(passage: Passage, before: list[_Run], run: _Run) -> float:
         speaks = not fluency_words("speech").isdisjoint(passage.spellings[last + 1 : left.stop])
         return _SPEAKER.of(surprise) if speaks and run.first > last else _TOPIC.of(surprise) + elsewhere
     if says_something and has_verb and pauses and opens_clause and last + 1 >= left.stop:
-        return _SECOND_STATEMENT.of(surprise) + elsewhere * opens_with_verb * 2
+        return _SECOND_STATEMENT.of(surprise) + elsewhere * (opens_with_verb or run.first < last)
     if says_something and is_name and not run.links and opens_with_verb:
-        return _PREDICATE.of(surprise) + elsewhere + _OTHER_SENTENCE * (not opens_clause)
-    return _OTHER_SPLICE.of(surprise) + elsewhere * (not run.links)
+        return _PREDICATE.of(surprise) + elsewhere + _NO_SUBJECT * (not opens_clause)
+    return _OTHER_SPLICE.of(surprise) + elsewhere * (pauses or not run.links)
 
 
 def _clause(passage: Passage, index: int) -> Clause:

@@ -28,7 +28,7 @@ from engine.summarizing.words import split_words
 
 MOST_CHARS = 1_000_000
 WINDOW_CHARS = 520
-_BATCH_CHARS = 1500
+_BATCH_CHARS = 400
 _KEPT_WINDOWS = 24  # of a long text, the best; the rest are let go as soon as they are scored
 _MOST_THREADS = 4
 _BREAKS = (

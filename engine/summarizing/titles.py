@@ -1,48 +1,34 @@
-"""Titles: the writer's beams and phrases of the source, checked, then ranked together."""
+"""Titles: the writer's beams and phrases of the source, checked and priced for ranking."""
 
 import math
-from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
 
-from engine.summarizing.beam import Pull, Search, Written
-from engine.summarizing.dependence import find_needs
-from engine.summarizing.faithfulness import Joints, find_joints, is_faithful, meaning_words
-from engine.summarizing.features import IN_TITLE, START_TITLE
-from engine.summarizing.findings import Worth, without_lead, worth_of
+from engine.summarizing.beam import Search, Written
+from engine.summarizing.dependence import find_needs, is_broken
+from engine.summarizing.faithfulness import Joints, find_joints, meaning_words
+from engine.summarizing.features import FAULT, START_TITLE
+from engine.summarizing.findings import Worth, parts_of, without_lead, worth_of
 from engine.summarizing.fluency import is_whole_phrase, repeats_itself, sets_the_scene, stands_alone
 from engine.summarizing.genre import is_about_faults, is_contract
+from engine.summarizing.lead_ins import Field
 from engine.summarizing.lists import ruled_items
 from engine.summarizing.model import Reading, SummaryModel
 from engine.summarizing.options import Options
 from engine.summarizing.passage import Passage
+from engine.summarizing.ranking import Candidate, Content, rank
 from engine.summarizing.splices import doubt_of, with_pauses
-from engine.text import fold
 
 BEAM = 10
 CANDIDATES = 3
 _PHRASES = 4
 _SHORT_TEXT = 10  # characters; there is nothing to leave out
-_COPIED_SHARE = 0.85  # of a reference title's characters, on average
-_FREE_CHANCE = 0.35  # that a reference has a character that the source lacks, if the writer proposes it
-_PULL, _GOING_ON = 1.5, 0.5
-_TEMPERATURE = 2.5
-_AGREEMENT = 0.2
-_DOUBT = 0.02
 _PHRASE_DOUBT = 0.5
-_CAUTION = 3  # A spliced title of a fault record can change what is broken, and the writer is just as sure there.
-_TOO_ALIKE = 0.9
-
-
-@dataclass(frozen=True, slots=True)
-class Candidate:
-    text: str
-    content: float  # the overlap with a good title that the reader expects
-    doubt: float
-    cost: float  # minus its log probability; infinite for a phrase that the writer did not propose
+_SURE_FAULT, _SHORTEST = 0.5, 4
+_EMPTY = 3  # the doubt of a title that is too short or broken, or leaves out its record's fault
+_NOT_THE_SYMPTOM = 3  # A record that names its symptom is filed under that.
+_RECORD_CAUTION = 4, 3  # of splices and late starts: either can change what is broken
 
 
 def write_titles(model: SummaryModel, reading: Reading, options: Options) -> list[str]:
@@ -53,7 +39,7 @@ def write_titles(model: SummaryModel, reading: Reading, options: Options) -> lis
 
 def find_candidates(model: SummaryModel, reading: Reading, joints: Joints, options: Options) -> list[Candidate]:
     passage, most_chars = reading.passage, options.title_chars
-    content, is_record = _Content(reading), is_about_faults(passage.text)
+    content, is_record = Content(reading), is_about_faults(passage.text)
     usable = _usable_words(passage, is_record)
     outputs = []
     if options.rewriting and len(passage.text.strip()) > _SHORT_TEXT:
@@ -65,58 +51,23 @@ def find_candidates(model: SummaryModel, reading: Reading, joints: Joints, optio
         kept = [[each for each in group if _keeps_terms(each, passage, needs)] for group in (outputs, phrases)]
         outputs, phrases = kept if any(kept) else (outputs, phrases)
     phrases = sorted(phrases, key=lambda each: content.of(each.text(passage)), reverse=True)[:_PHRASES]
-    caution = _CAUTION if is_record else 1
-    scored = [(each, 0.0, sum(each.costs)) for each in outputs] + [(each, _PHRASE_DOUBT, math.inf) for each in phrases]
-    return [
-        Candidate(text, content.of(text), doubt + doubt_of(each, passage, caution), cost)
-        for each, doubt, cost in scored
-        if len(text := each.text(passage)) <= most_chars
-    ]
+    faults = reading.chances[:, FAULT] * usable * is_record
+    symptoms = np.array([part is Field.SYMPTOM for part in parts_of(passage, worth_of(passage))])[passage.clause_of]
+    symptoms &= usable & is_record
+    caution = _RECORD_CAUTION if is_record else (1, 1)
 
+    def candidate(written: Written, doubt: float, cost: float) -> Candidate:
+        text = written.text(passage)
+        misses_the_fault = faults.max() > _SURE_FAULT and faults[written.copied].max() < _SURE_FAULT / 2
+        doubt += doubt_of(written, passage, *caution) + _EMPTY * (
+            misses_the_fault or len(text) < _SHORTEST or is_broken(text)
+        )
+        doubt += _NOT_THE_SYMPTOM * (symptoms.any() and not symptoms[written.copied].any())
+        return Candidate(text, content.of(text), doubt, cost)
 
-def rank(candidates: list[Candidate], passage: Passage, joints: Joints) -> Iterator[str]:
-    """The faithful ones that differ, best first. Agreeing with the likely beams counts: minimum Bayes risk."""
-    if not candidates:
-        return
-    bags = [Counter(fold(candidate.text)) for candidate in candidates]
-    alphabet = sorted(set().union(*bags))
-    counts = np.array([[bag[character] for character in alphabet] for bag in bags])
-    sizes = counts.sum(1)
-    overlap = 2 * np.minimum(counts[:, None], counts).sum(2) / np.maximum(sizes[:, None] + sizes, 1)
-    content, doubt, cost = np.array([(each.content, each.doubt, each.cost) for each in candidates]).T
-    belief = np.exp(-cost / _TEMPERATURE)
-    agreement = overlap @ belief / max(belief.sum(), 1e-30)
-    chosen: list[int] = []
-    for index in np.argsort(_DOUBT * doubt - _AGREEMENT * agreement - (1 - _AGREEMENT) * content, kind="stable"):
-        text = candidates[index].text
-        differs = all(overlap[index, other] < _TOO_ALIKE and text != candidates[other].text for other in chosen)
-        if differs and is_faithful(text, passage, joints):
-            chosen.append(index)
-            yield text
-
-
-class _Content:
-    """The F1 that a title can expect, given each character's chance of being in the reference."""
-
-    def __init__(self, reading: Reading) -> None:
-        self._words = [fold(word) for word in reading.passage.spellings]
-        self._chances: dict[str, float] = {}
-        for word, chance in zip(self._words, reading.chances[:, IN_TITLE].tolist(), strict=True):
-            for character in word:
-                self._chances[character] = max(chance, self._chances.get(character, 0))
-        self._expected = sum(self._chances.values()) / _COPIED_SHARE
-
-    def of(self, title: str) -> float:
-        folded = fold(title)
-        hits = sum(self._chances.get(character, _FREE_CHANCE) for character in set(folded))
-        return 2 * hits / max(len(folded) + self._expected, 1)
-
-    def pull(self) -> Pull:
-        """A character raises F1 if its chance is over half of it."""
-        best = np.sort([*self._chances.values(), 0])[::-1]
-        reach = (2 * best.cumsum() / (np.arange(len(best)) + 1 + self._expected)).max()
-        gains = [sum(self._chances[character] - reach / 2 for character in word) for word in self._words]
-        return Pull(_PULL * np.array(gains), _GOING_ON)
+    candidates = [candidate(each, 0, sum(each.costs)) for each in outputs]
+    candidates += [candidate(each, _PHRASE_DOUBT, math.inf) for each in phrases]
+    return [each for each in candidates if len(each.text) <= most_chars]
 
 
 def _usable_words(passage: Passage, is_record: bool) -> np.ndarray:

@@ -6,15 +6,17 @@ from dataclasses import dataclass, field
 from engine.summarizing.dependence import (
     announces,
     binds,
+    breaks_off,
     find_needs,
     is_broken,
     is_fragment,
     is_pleasantry,
+    mentions_a_list,
     whole_sentences,
 )
 from engine.summarizing.faithfulness import Joints
 from engine.summarizing.features import FAULT, IN_SUMMARY, IN_TITLE, PICKED
-from engine.summarizing.findings import Worth, concludes, is_repair, parts_of, worth_of
+from engine.summarizing.findings import Worth, concludes, find_repair, names_a_problem, parts_of, worth_of
 from engine.summarizing.fluency import brackets_match, fluency_words, without_opener
 from engine.summarizing.genre import is_about_faults
 from engine.summarizing.lead_ins import Field
@@ -22,11 +24,15 @@ from engine.summarizing.model import Reading
 from engine.summarizing.passage import Passage
 
 _CORE_WORTH = 0.1
+_NAMED = 0.3  # the least chance of a clause with a listed problem
 _STATES_FAULT = 0.4
 _SHORT_SYMPTOM = 26  # characters of a sentence that is kept whole
-_NO_NEWS = 0.03  # what is left of the chance of an all-clear or a step of the search
-_FRAGMENT = 0.08  # the same, for a clause that is broken or had to be cut; twice over for a heading
-_PARTIAL = 0.4  # the same, for an item of a list, or a rule that its sentence goes on from
+_SYMPTOM = 0.01  # the least chance of one in which the reader marks no fault
+# What is left of a clause's chance if it is:
+_PARTIAL = 0.4  # an item of a list, or a rule that its sentence goes on from
+_FRAGMENT = 0.08  # broken; twice over if it had to be cut
+_NO_NEWS = 0.03  # an all-clear or a step of the search
+_HEADING = 1e-4
 _SPACES = re.compile(r"\s{2,}")
 
 
@@ -81,19 +87,30 @@ def find_units(window: int, reading: Reading, joints: Joints, core: dict[str, fl
     else:
         _weigh_prose(units, passage, most_chars)
     _doubt_fragments(units, passage)
+    symptoms = [unit for unit in units if unit.part is Field.SYMPTOM and window == 0]
+    likeliest = sorted((unit for unit in symptoms if unit.chance > _SYMPTOM), key=lambda unit: -unit.chance)
+    for unit in ([unit for unit in symptoms if unit.states_fault] or likeliest)[:1]:
+        unit.is_symptom = True
     return units
 
 
 def _doubt_fragments(units: list[Unit], passage: Passage) -> None:
     clauses = dict(zip(units, passage.clauses, strict=True))
-    broken = {unit for unit, clause in clauses.items() if unit.stop < clause.stop or is_broken(passage, clause)}
+    broken = {unit for unit, clause in clauses.items() if is_broken(passage.quote(clause.first, clause.stop))}
+    broken |= {unit for unit in units if not unit.part and breaks_off(passage, unit.number)}
+    listing = {unit for unit, clause in clauses.items() if mentions_a_list(passage, clause)}
+    cut = {unit for unit, clause in clauses.items() if unit.stop < clause.stop}
     announcing = {unit for unit, clause in clauses.items() if announces(passage, clause, unit.states_fault)}
     for unit in units:
         group = unit.with_needs()
         is_name = not unit.states_fault and is_fragment(passage, unit.number) and len(group) == 1
+        if unit in announcing:
+            unit.is_repair = unit.states_fault = False
         if is_name or max(group, key=lambda each: each.number) in announcing:
+            unit.chance *= _HEADING
+        elif group & cut:
             unit.chance *= _FRAGMENT**2
-        elif group & broken:
+        elif group & broken or (group & listing and not group & announcing):
             unit.chance *= _FRAGMENT
         elif group & announcing and not unit.states_fault:
             unit.chance *= _PARTIAL
@@ -102,28 +119,27 @@ def _doubt_fragments(units: list[Unit], passage: Passage) -> None:
 def _weigh_record(units: list[Unit], reading: Reading) -> None:
     """A clause that states a fault is quoted with as little else as keeps it true."""
     passage = reading.passage
-    worths = worth_of(passage)
+    worths, repair = worth_of(passage), find_repair(passage)
     for unit, clause, worth, part in zip(units, passage.clauses, worths, parts_of(passage, worths), strict=True):
         is_marked = reading.chances[clause.first : clause.stop, FAULT].max() > _STATES_FAULT
-        unit.part, unit.is_repair, unit.concludes = part, is_repair(passage, clause), concludes(passage, clause)
+        unit.part, unit.is_repair, unit.concludes = part, unit.number == repair, concludes(passage, clause)
         unit.is_outdated = worth is Worth.OUTDATED and part is not Field.SUSPECTS
-        unit.states_fault = worth is not Worth.NOTHING and bool(is_marked or unit.concludes)
+        is_named = worth is Worth.NEWS and names_a_problem(passage, clause)
+        unit.states_fault = worth is not Worth.NOTHING and bool(is_marked or is_named or unit.concludes)
+        if unit.text and is_named:
+            unit.chance = max(unit.chance, _NAMED)
     least = find_needs(passage, [unit.states_fault for unit in units])
+    has_news = any(unit.states_fault for unit in units)  # If not, the all-clears are what the record has to say.
     for unit, needs, sentence in zip(units, least, whole_sentences(passage), strict=True):
         unit.least_needs = [units[number] for number in needs]
         if unit.part is Field.SYMPTOM and _size(units, sentence) <= _SHORT_SYMPTOM:
             needs = needs | sentence
-        elif (
-            unit.part is Field.REMEDY and unit.states_fault and not needs
-        ):  # It is the case that an instruction is for.
-            needs = sentence & {unit.number + 1}
+        elif unit.part is Field.REMEDY and unit.states_fault and not needs:
+            needs = sentence & {unit.number + 1}  # The fault is the case that an instruction is for.
         unit.needs = [units[number] for number in needs]
         rests_on = [worths[each.number] for each in unit.least_needs if each.number < unit.number]
-        if Worth.NOTHING in (worths[unit.number], *rests_on) and not unit.concludes:
+        if has_news and Worth.NOTHING in (worths[unit.number], *rests_on) and not unit.concludes:
             unit.chance *= _NO_NEWS
-    if symptoms := [unit for unit in units if unit.part is Field.SYMPTOM and unit.chance and unit.window == 0]:
-        stated = (unit for unit in symptoms if unit.states_fault)
-        next(stated, max(symptoms, key=lambda unit: unit.chance)).is_symptom = True
 
 
 def _weigh_prose(units: list[Unit], passage: Passage, most_chars: int) -> None:
@@ -132,7 +148,7 @@ def _weigh_prose(units: list[Unit], passage: Passage, most_chars: int) -> None:
     for unit, needs, sentence in zip(units, least, whole_sentences(passage), strict=True):
         if _size(units, sentence) > most_chars:
             sentence = {number for number in sentence if number < unit.number}
-            unit.chance *= _PARTIAL if binds(passage, passage.clauses[max({unit.number, *needs})]) else _FRAGMENT
+            unit.chance *= _PARTIAL if binds(passage, passage.clauses[max({unit.number, *needs})]) else _FRAGMENT**2
         unit.least_needs, unit.needs = ([units[number] for number in each] for each in (needs, needs | sentence))
 
 

@@ -1,6 +1,7 @@
 """Titles and summaries, beside the same networks in eager PyTorch fp32 with the same beam."""
 
 import psutil
+import torch
 
 from engine.summarizing.model import SHIPPED_MODEL, SummaryModel
 from engine.summarizing.options import Options
@@ -52,5 +53,6 @@ def run(data, scratch):
     eager.digest(abstracts[0], TITLES)
     one_by_one = timed(lambda: [eager.digest(text, TITLES) for text in abstracts])[0]
     yield Timing("title", "usual: 60 abstracts", "eager PyTorch fp32", one_by_one, "a text at a time, on every core")
+    torch.set_num_threads(1)
     batched = timed(lambda: list(eager.digest_all(abstracts, TITLES)))[0]
     yield Timing("title", "usual: 60 abstracts", "eager PyTorch fp32", batched, "with our batches and threads")

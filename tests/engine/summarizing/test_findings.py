@@ -1,6 +1,6 @@
 import pytest
 
-from engine.summarizing.findings import Worth, is_all_clear, is_repair, parts_of, without_lead, worth_of
+from engine.summarizing.findings import Worth, find_repair, is_all_clear, parts_of, without_lead, worth_of
 from engine.summarizing.lead_ins import Field
 from engine.summarizing.passage import read_passage
 
@@ -52,11 +52,19 @@ def test_listed_causes_are_only_suspects_once_something_is_found(remedy, parts):
 
 
 @pytest.mark.parametrize(
-    ("text", "expected"),
-    [("更换油封", True), ("更换", False), ("更换油封后依旧漏油", False), ("1、更换油封；2、换轴", False)],
+    ("text", "clause"),
+    [
+        ("更换油封", 0),
+        ("更换", None),
+        ("更换油封后依旧漏油", None),
+        ("1、更换油封；2、换轴", None),
+        ("处理措施：拆下端盖，更换油封", 1),
+        ("处理措施：整批退货，加严检验", 0),
+        ("处理措施：拆下端盖，送外检测", None),
+    ],
 )
-def test_a_repair_says_what_was_done(text, expected):
-    assert is_repair(*first_clause(text)) == expected
+def test_a_repair_says_what_was_done(text, clause):
+    assert find_repair(read_passage(text)) == clause
 
 
 def test_who_found_a_fault_is_no_part_of_it():

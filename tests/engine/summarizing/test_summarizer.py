@@ -60,6 +60,30 @@ def test_a_summary_tells_the_symptom_from_its_suspects_and_its_repair():
     assert not re.search("是否|松动", summary)
 
 
+def test_a_fault_of_another_trade_and_what_was_done_about_it_are_kept():
+    text = (
+        "问题描述：五月六日入库检验，电镀厂送来的垫圈共八百件，抽检六十件中有九件镀层起皮。"
+        "原因分析：前处理除油不彻底，槽液浓度偏低。"
+        "纠正措施：整批退货，后续三批加严检验。"
+    )
+    found = digest(text)
+    assert "镀层起皮" in found.summary
+    assert "处理：整批退货" in found.summary
+    assert found.problem == "外观缺陷"
+
+
+def test_a_record_of_all_clears_has_no_problem_and_says_so():
+    text = "巡检3号空压机，油位正常，未发现漏油，没有异响，风扇正常，皮带张紧度合适，设备继续运行。"
+    found = digest(text, summary_chars=40)
+    assert found.problem == ""
+    assert re.search("正常|未发现|没有|合适", found.summary)
+
+
+def test_english_is_quoted_in_whole_sentences():
+    text = "The customer reported that the press on line three had been losing oil for two weeks. We found a worn seal."
+    assert digest(text).summary == "We found a worn seal."
+
+
 def test_a_forbidden_act_is_never_quoted_as_a_fact():
     acts = "".join(f"{n}、分包单位在{n}号作业区内私自拆除安全防护设施。\n" for n in range(1, 6))
     summary = digest(f"以下情形均属严重违约。\n{acts}", summary_chars=50).summary
