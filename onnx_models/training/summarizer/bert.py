@@ -14,7 +14,7 @@ from engine.summarizing.encoder import ENCODER_FILE, VOCABULARY_FILE, WINDOW_PIE
 from onnx_models.training.common import export_onnx
 
 BASE_MODEL = "google-bert/bert-base-chinese"
-LAYERS = 3
+LAYERS = 4
 _SAFE_WEIGHT = 64  # AVX2 adds pairs of products in 16 bits, which larger weights would overflow
 # Ideographs are always cut singly, so their ## forms never occur; long Latin pieces are rare in Chinese records.
 _KEPT_PIECE = re.compile(r"\[(PAD|UNK|CLS|SEP)\]|[^\u1100-\u11ff\u3040-\u31ff]|(##)?[a-z0-9]{1,3}|##[\u00a0-\u2bff]")
