@@ -6,7 +6,6 @@ from itertools import dropwhile, groupby
 
 from engine.summarizing.faithfulness import opens_condition
 from engine.summarizing.fluency import brackets_match, fluency_words, sets_the_scene, without_opener
-from engine.summarizing.lead_ins import Field
 from engine.summarizing.lists import ruled_items
 from engine.summarizing.passage import Clause, Passage
 
@@ -15,11 +14,12 @@ _SHORTEST_ITEM = 8  # So is a shorter item, even with a mark.
 _ENGLISH_SENTENCE = 4  # words; they have no part of speech
 _BLANK = re.compile(
     r"\s{3}|_{2}|[×X*]{3}|[：:] *[)）]|\w [（(]\w*名称?[)）]|[\u4e00-\u9fff] [为的项元年天]|(?:[\u4e00-\u9fff] ){3}"
-    r"|[（(见如]图 ?\d|^[（(]"
+    r"|(?:^|[（(见如])图 ?\d|^[（(]|^以上|¥ "
 )
 _ANNOUNCEMENT = re.compile(r"(?:[以如]下|下列)(?:\w{0,8}$|文件)")
-_LIST = re.compile(r"下列|[如以]下(?=情形|行为|内容|资料|材料|文件|要求|条件|规定)")
+_LIST = re.compile(r"下[列述]|不限于$|[如以]下(?=方式|情形|行为|内容|资料|材料|文件|要求|条件|规定)")
 _ONLY_WHERE = re.compile(r"(?:[内前后]|网站?|平台|系统|中心|地点|[)）])$")
+_ITS = re.compile(r"(?:发现)?其(?![他它余中次实])")
 _DOCUMENT_NAME = re.compile(r"[\d.]*《[^》]*》(?:第\w{1,5}条)?|附[件表录][\d－.-]+")
 _VALUE = re.compile(r"[\d：:]")
 _SUBJECT_TAGS = ("n", "eng", "j", "s", "vn", "l", "r", "t", "b")
@@ -31,7 +31,7 @@ def find_needs(passage: Passage, states_fault: Sequence[bool]) -> list[set[int]]
     needs: list[set[int]] = [set() for _ in passage.clauses]
     for _, sentence in groupby(enumerate(passage.clauses), lambda pair: pair[1].sentence):
         numbers = [number for number, clause in sentence if not is_pleasantry(passage, clause)]
-        condition, opening = None, True
+        condition, scene, opening = None, None, True
         for before, number, after in zip((None, *numbers), numbers, (*numbers[1:], None), strict=False):
             clause = passage.clauses[number]
             if condition is not None:
@@ -44,9 +44,9 @@ def find_needs(passage: Passage, states_fault: Sequence[bool]) -> list[set[int]]
                     needs[before].add(number)
                 if is_guess or (not opening and not _has_subject(passage, clause, states_fault[number])):
                     needs[number].add(before)
-                is_instruction = clause.field is Field.REMEDY or not states_fault[number]
-                if is_instruction and _names_a_time(passage, passage.clauses[before]):
-                    needs[number].add(before)
+                scene = before if _names_a_time(passage, passage.clauses[before]) else scene
+            if scene is not None and not _has_any(passage, clause, fluency_words("discoveries")):
+                needs[number].add(scene)
             if after is not None and _is_condition(passage, clause):
                 condition = number
                 for later in numbers[numbers.index(after) :]:
@@ -62,7 +62,10 @@ def find_needs(passage: Passage, states_fault: Sequence[bool]) -> list[set[int]]
         needs[item] |= heading
     for number, clause in enumerate(passage.clauses[1:], 1):
         follows_on = passage.spellings[clause.first - 1] in ("；", ";") and _has_any(passage, clause, frozenset("也"))
-        if follows_on or _opens_with(passage, clause, "back_references"):
+        refers_back = _opens_with(passage, clause, "back_references") or _ITS.match(
+            passage.quote(clause.first, clause.stop)
+        )
+        if follows_on or refers_back:
             needs[number].add(number - 1)
     return needs
 
@@ -109,8 +112,13 @@ def announces(passage: Passage, clause: Clause, states_fault: bool) -> bool:
     return (has_colon and not states_fault) or bool(_ANNOUNCEMENT.search(passage.quote(clause.first, clause.stop)))
 
 
-def mentions_a_list(passage: Passage, clause: Clause) -> bool:
-    return bool(_LIST.search(passage.quote(clause.first, clause.stop)))
+def mentions_a_list(text: str) -> bool:
+    return bool(_LIST.search(text))
+
+
+def states_a_term(text: str) -> bool:
+    """In a contract, a sentence that neither binds, allows nor defines is mostly a name in a list."""
+    return any(word in text for word in fluency_words("terms"))
 
 
 def breaks_off(passage: Passage, number: int) -> bool:
@@ -141,7 +149,9 @@ def has_predicate(passage: Passage, indexes: Iterable[int]) -> bool:
     words = [passage.words[index] for index in indexes]
     is_english = sum(word.tag == "eng" for word in words) >= _ENGLISH_SENTENCE
     return is_english or any(
-        word.text in "：:" or (word.tag.startswith(_PREDICATE_TAGS) and word.tag != "vn" and before != "的")
+        word.text == "："
+        or (word.text == ":" and not before.startswith("http"))
+        or (word.tag.startswith(_PREDICATE_TAGS) and word.tag != "vn" and before != "的")
         for before, word in zip(("", *(word.text for word in words)), words, strict=False)
     )
 
@@ -179,7 +189,8 @@ def _names_a_time(passage: Passage, clause: Clause) -> bool:
 
 def _leads_on(passage: Passage, clause: Clause, states_fault: bool) -> bool:
     if states_fault:
-        return _names_a_time(passage, clause) or _has_any(passage, clause, fluency_words("paired"))
+        is_scene = _names_a_time(passage, clause) or sets_the_scene(passage, clause)
+        return is_scene or _has_any(passage, clause, fluency_words("paired"))
     subordinate = _opens_with(passage, clause, "preambles") or _opens_with(passage, clause, "subordinators")
     return subordinate or sets_the_scene(passage, clause) or not has_predicate(passage, clause.indexes)
 
@@ -190,7 +201,8 @@ def _has_subject(passage: Passage, clause: Clause, states_fault: bool) -> bool:
     if _opens_with(passage, clause, "sequels"):
         return False
     if states_fault:
-        return any(word.tag.startswith(_SUBJECT_TAGS) for word in words)
+        is_predicate = words[0].text in fluency_words("predicate_openers")
+        return not is_predicate and any(word.tag.startswith(_SUBJECT_TAGS) for word in words)
     if any(word.text in fluency_words("advice") for word in words[:2]):
         return True
     refers_back = any(word.text in fluency_words("pronouns") for word in words)

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from engine.resources import lexicon
 from engine.summarizing.passage import CLOSING, OPENING, Clause, Passage
+from engine.summarizing.words import Word
 
 _REPEAT = re.compile(r"(\w{2,})\1|(\w{4,}).*\2")
 _MARKS = "，,、；;：:。.！!？?-—/·"
@@ -17,7 +18,11 @@ def fluency_words(name: str) -> frozenset[str]:
 
 
 def stands_alone(words: list[str]) -> bool:
-    if not words or words[0] in fluency_words("never_first") or words[-1] in fluency_words("never_last"):
+    if (
+        not words
+        or words[0] in fluency_words("never_first") | fluency_words("contrasts")
+        or words[-1] in fluency_words("never_last")
+    ):
         return False
     text = "".join(words)
     if text[0] in _MARKS and not text[1:2].isdigit():
@@ -39,6 +44,12 @@ def is_whole_phrase(passage: Passage, copied: list[int]) -> bool:
         or (len(ahead) == 2 and ahead[1] == "、")
     ):
         return False
+    if (
+        first > 0
+        and passage.is_content[first - 1]
+        and _leads_into(words[first - 1], [words[index] for index in copied])
+    ):
+        return False
     if last + 1 == len(words) or not passage.is_content[last + 1]:
         return True
     if any(words[index].text in fluency_words("obligations") for index in copied):
@@ -52,6 +63,12 @@ def is_whole_phrase(passage: Passage, copied: list[int]) -> bool:
         elif tag == "v" and words[before].text != "的" and index != last:
             waits_for_verb = False
     return not waits_for_verb and words[last].tag not in ("d", "p", "c") and not words[last].text.endswith("于")
+
+
+def _leads_into(before: Word, title: list[Word]) -> bool:
+    """The first half of a name (铅|酸蓄电池), or the verb of a time (拔掉|钥匙后)."""
+    is_half = len(before.text) == 1 and before.tag[0] in "nab" and title[0].tag[0] == "n"
+    return is_half or (before.tag == "v" and any(word.text in ("后", "时") for word in title[:4]))
 
 
 def brackets_match(text: str) -> bool:

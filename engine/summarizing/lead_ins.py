@@ -54,12 +54,14 @@ _FULL_STOP = r"(?<=[\u4e00-\u9fff])\.(?!\d)|(?<=[a-z]{3}|..\d|..[)%])\.(?= +[A-Z
 _NOISE = re.compile(rf"^\d+号\w{{0,4}}?(?=故障报告)|\[(?:语音|图片|视频)\]|{_FULL_STOP}")
 # Field names in the form of a question or its answer: 油泵漏油是什么原因？答：原因有…
 _QUESTION = (
-    r"(?:的?(?:主要)?原因(?:主要)?(?:是什么|有[哪那]些|有几种)|(?:是什么|有哪些)原因|(?:如何|怎样)(?:处理|预防|防止)"
-    r"|的(?:原因|故障)[及和与]?(?:处理|排除)(?:方法|措施)?|(?:主要|通常)?有[以如]下(?:几[点种个])?原因(?=[：:])"
+    r"(?:的?(?:主要)?原因(?:主要)?(?:是什么|有[哪那]些|有几种)|(?:是什么|是何|(?:主要)?有哪些)原因"
+    r"|(?:如何|怎样)(?:判断[和及与])?(?:处理|预防|防止)(?:[及和与]预防)?|有(?:什么|哪些)现象"
+    r"|(?:常见)?的(?:原因|故障)[及和与]?(?:处理|排除)(?:方法|措施)?是?|(?:主要|通常)?有[以如]下(?:几[点种个])?原因(?=[：:])"
     r"|的?(?:主要)?原因(?:主要)?有(?:[以如]下几[点种个])?(?=[：:])|答：原因(?:主要)?有)[?？：:]?"
 )
+_BARE_NAME = r"(?:现象|原因)(?:[：:]|(?=a[)）]))|(?:(?<=\.\d)|(?<=\.\d ))现象"
 _ENDS_A_STATEMENT = ("引起的", "造成的", "不对")
-_HEADING_SAID_AGAIN = re.compile(r"([\u4e00-\u9fff]{2,20})(?=\w{0,4}?\1是)")
+_HEADING_SAID_AGAIN = re.compile(r"([\u4e00-\u9fff]{2,20})(?=\w{0,4}?\1[是为])")
 
 
 def find_lead_ins(text: str, word_ends: Collection[int]) -> list[LeadIn]:
@@ -76,9 +78,7 @@ def _record_words(name: str) -> tuple[str, ...]:
 @cache
 def _names() -> re.Pattern[str]:
     label = rf"(?<![\u4e00-\u9fff]){any_of(_record_words('labels'))}\d*\s*[：:]"
-    return re.compile(
-        rf"(?P<sure>{_QUESTION}|{label})|{any_of(_record_words('headings'))}[：:]?|(?:现象|原因)(?:[：:]|(?=a[)）]))"
-    )
+    return re.compile(rf"(?P<sure>{_QUESTION}|{label})|{any_of(_record_words('headings'))}[：:]?|{_BARE_NAME}")
 
 
 def _field_names(text: str, word_ends: Collection[int]) -> Iterator[LeadIn]:

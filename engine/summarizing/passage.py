@@ -1,11 +1,8 @@
 """A text cut into words and clauses, with its core words."""
 
-import re
 from bisect import bisect_left
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 
@@ -17,7 +14,6 @@ _SENTENCE_ENDS = frozenset("。！？；!?;\n")
 _COMMAS = frozenset("，,")
 _EDGE_MARKS = frozenset("，,、：:.．…-—·~ ")
 OPENING, CLOSING = "（(《“【[‘「", "）)》”】]’」"
-_FIGURE = re.compile(r"\d")
 _SHORTEST_SPOKEN = 5  # characters
 _LONGEST_ASIDE = 60  # words; a bracket left open for longer is a typing slip
 
@@ -78,7 +74,10 @@ class Passage:
 def read_passage(text: str, most_words: int | None = None) -> Passage:
     words = split_words(text)
     found = find_lead_ins(text, {word.end for word in words})
-    words = list(_parted(words, {edge for lead_in in found for edge in (lead_in.start, lead_in.end)}))[:most_words]
+    edges = {edge for lead_in in found for edge in (lead_in.start, lead_in.end)}
+    if any(not edges.isdisjoint(range(word.start + 1, word.end)) for word in words):
+        words = split_words(text, edges)  # 漏水是什么原因 had the word 水是.
+    words = words[:most_words]
     passage = Passage(text, words, [])
     asides = _asides(words)
     lead_ins, skipped = _place_lead_ins(passage, found, asides)
@@ -107,17 +106,6 @@ def read_passage(text: str, most_words: int | None = None) -> Passage:
             is_item |= lead_in.is_number
         first = index + is_mark
     return passage
-
-
-def _parted(words: list[Word], edges: set[int]) -> Iterator[Word]:
-    """The segmenter may join a lead-in to its neighbour: 漏水是什么原因 has the word 水是. A figure stays whole."""
-    for word in words:
-        inside = edges.intersection(range(word.start + 1, word.end))
-        if not inside or len(word.text) != word.end - word.start or _FIGURE.search(word.text[1:]):
-            yield word
-            continue
-        for start, end in pairwise(sorted({word.start, *inside, word.end})):
-            yield Word(word.text[start - word.start : end - word.start], start, end, word.tag)
 
 
 def _place_lead_ins(

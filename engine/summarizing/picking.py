@@ -4,6 +4,7 @@ import heapq
 from collections.abc import Collection, Sequence
 
 from engine.resources import lexicon
+from engine.summarizing.fluency import fluency_words
 from engine.summarizing.lead_ins import Field
 from engine.summarizing.options import SUMMARY_CHARS
 from engine.summarizing.units import Unit
@@ -11,7 +12,7 @@ from engine.summarizing.words import is_chinese
 from engine.text import bigrams
 
 _FAINT = 0.25  # a clause below this share of the best one's chance is left out; less, in a longer summary
-_FAINT_FAULT = 0.1
+_FAINT_FAULT, _FAINT_ASIDE = 0.1, 0.5  # the same for a fault, and for any other clause of a record with fields
 _REPEATED = 0.7
 _NEW_WORD = 0.3  # a clause must add a word that is worth this share of its best one
 _LENGTH_POWER = 0.8
@@ -22,8 +23,12 @@ def pick(units: Sequence[Unit], most_chars: int) -> list[Unit]:
     """A record's symptom and conclusion come first, then other findings, its repair, and suspicions that it dropped."""
     choice = _Choice(most_chars)
     fitting = [unit for unit in units if unit.chance and choice.has_room_for(unit)]
+    if all(unit.is_flawed for unit in fitting):
+        choice.add_best(heapq.nlargest(1, fitting, key=lambda unit: unit.chance * len(unit.with_needs())))
+    fitting = [unit for unit in fitting if not unit.is_flawed or unit.is_repair or unit.is_symptom]
     best = min(1, SUMMARY_CHARS / most_chars) * max((unit.chance for unit in fitting), default=0)
-    likely = [unit for unit in fitting if unit.chance > best * (_FAINT_FAULT if unit.states_fault else _FAINT)]
+    faint = _FAINT_ASIDE if any(unit.part for unit in units) else _FAINT
+    likely = [unit for unit in fitting if unit.chance > best * (_FAINT_FAULT if unit.states_fault else faint)]
     choice.add_best([unit for unit in fitting if unit.is_symptom])
     choice.add_best(heapq.nlargest(1, (unit for unit in likely if unit.concludes), key=lambda unit: unit.chance))
     choice.add_best([unit for unit in likely if not unit.is_outdated])
@@ -86,7 +91,7 @@ def _render(units: Collection[Unit], most_chars: int) -> str:
     for before, unit in zip((None, *ordered), ordered, strict=False):
         has_room = most_chars >= _ROOM_FOR_LABELS or unit.part is Field.SUSPECTS
         label = lexicon("summaries")["field_labels"].get(unit.part, "") if has_room else ""
-        if before and unit.continues and (before.window, before.number + 1) == (unit.window, unit.number):
+        if before and _goes_on(before, unit):
             parts += ["，" if before.closing else " ", unit.continues]
         elif label != label_before:
             parts += ["。" * bool(before), label, "：" * bool(label), unit.text]
@@ -96,6 +101,12 @@ def _render(units: Collection[Unit], most_chars: int) -> str:
             parts.append(unit.text)
         label_before = label
     return "".join(parts) + "。" * bool(parts)
+
+
+def _goes_on(before: Unit, unit: Unit) -> bool:
+    turns = unit.continues.startswith(tuple(fluency_words("contrasts")))
+    same_sentence = (before.window, before.sentence) == (unit.window, unit.sentence)
+    return same_sentence and (turns or before.number + 1 == unit.number)
 
 
 def _in_latin_marks(text: str, most_chars: int) -> str:

@@ -53,14 +53,15 @@ class _Run:
 
 
 def doubt_of(written: Written, passage: Passage, of_splices: float, of_starts: float) -> float:
-    """The two factors raise the prices for a kind of text that tolerates less."""
+    """A kind of text that tolerates less has a factor for its splices, and a surcharge for a late start."""
     runs = _runs(written)
     first, last = runs[0], runs[-1]
     opening, closing = _clause(passage, first.first), _clause(passage, last.stop - 1)
     tail = written.costs[len(written.pieces) - _free_tail(written) :]
     splices = _FREE_WORD.of(first.link_surprise) + _FREE_WORD.of(sum(tail[:-1]))
     splices += sum(_splice(passage, runs[:index], runs[index]) for index in range(1, len(runs)))
-    cuts = of_starts * _LATE_START.of(first.surprise) * (first.first > without_lead(passage, opening))
+    starts_late = first.first > without_lead(passage, opening)
+    cuts = (_LATE_START.of(first.surprise) + of_starts) * starts_late
     if len(tail) > 1:
         splices += _FREE_WORD.of(tail[-1])
     elif last.stop < closing.stop:

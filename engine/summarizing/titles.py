@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 
 from engine.summarizing.beam import Search, Written
-from engine.summarizing.dependence import find_needs, is_broken
+from engine.summarizing.dependence import binds, find_needs, is_broken, mentions_a_list
 from engine.summarizing.faithfulness import Joints, find_joints, meaning_words
 from engine.summarizing.features import FAULT, START_TITLE
 from engine.summarizing.findings import Worth, parts_of, without_lead, worth_of
@@ -28,7 +28,7 @@ _PHRASE_DOUBT = 0.5
 _SURE_FAULT, _SHORTEST = 0.5, 4
 _EMPTY = 3  # the doubt of a title that is too short or broken, or leaves out its record's fault
 _NOT_THE_SYMPTOM = 3  # A record that names its symptom is filed under that.
-_RECORD_CAUTION = 4, 3  # of splices and late starts: either can change what is broken
+_RECORD_CAUTION = 4, 2.5  # of splices and late starts: either can change what is broken
 
 
 def write_titles(model: SummaryModel, reading: Reading, options: Options) -> list[str]:
@@ -54,14 +54,13 @@ def find_candidates(model: SummaryModel, reading: Reading, joints: Joints, optio
     faults = reading.chances[:, FAULT] * usable * is_record
     symptoms = np.array([part is Field.SYMPTOM for part in parts_of(passage, worth_of(passage))])[passage.clause_of]
     symptoms &= usable & is_record
-    caution = _RECORD_CAUTION if is_record else (1, 1)
+    caution = _RECORD_CAUTION if is_record else (1, 0)
 
     def candidate(written: Written, doubt: float, cost: float) -> Candidate:
         text = written.text(passage)
         misses_the_fault = faults.max() > _SURE_FAULT and faults[written.copied].max() < _SURE_FAULT / 2
-        doubt += doubt_of(written, passage, *caution) + _EMPTY * (
-            misses_the_fault or len(text) < _SHORTEST or is_broken(text)
-        )
+        is_empty = misses_the_fault or len(text) < _SHORTEST or is_broken(text) or mentions_a_list(text)
+        doubt += doubt_of(written, passage, *caution) + _EMPTY * is_empty
         doubt += _NOT_THE_SYMPTOM * (symptoms.any() and not symptoms[written.copied].any())
         return Candidate(text, content.of(text), doubt, cost)
 
@@ -99,7 +98,8 @@ def _keeps_terms(written: Written, passage: Passage, needs: list[set[int]]) -> b
     clauses = set(passage.clause_of[first : last + 1].tolist())
     opening, closing = passage.clauses[min(clauses)], passage.clauses[max(clauses)]
     if first <= without_lead(passage, opening) and last + 1 == closing.stop:
-        return all(needs[clause] <= clauses for clause in clauses)
+        may_be_a_condition = passage.spellings[last + 1 : last + 2] in (["，"], [","]) and not binds(passage, closing)
+        return not may_be_a_condition and all(needs[clause] <= clauses for clause in clauses)
     is_name = all(word.tag.startswith(("n", "vn", "eng", "uj", "b")) for word in passage.words[first : last + 1])
     return is_name and (last + 1 == closing.stop or not passage.words[last + 1].tag.startswith(("n", "vn")))
 

@@ -12,13 +12,14 @@ from engine.summarizing.dependence import (
     is_fragment,
     is_pleasantry,
     mentions_a_list,
+    states_a_term,
     whole_sentences,
 )
 from engine.summarizing.faithfulness import Joints
 from engine.summarizing.features import FAULT, IN_SUMMARY, IN_TITLE, PICKED
 from engine.summarizing.findings import Worth, concludes, find_repair, names_a_problem, parts_of, worth_of
 from engine.summarizing.fluency import brackets_match, fluency_words, without_opener
-from engine.summarizing.genre import is_about_faults
+from engine.summarizing.genre import is_about_faults, is_contract
 from engine.summarizing.lead_ins import Field
 from engine.summarizing.model import Reading
 from engine.summarizing.passage import Passage
@@ -30,9 +31,11 @@ _SHORT_SYMPTOM = 26  # characters of a sentence that is kept whole
 _SYMPTOM = 0.01  # the least chance of one in which the reader marks no fault
 # What is left of a clause's chance if it is:
 _PARTIAL = 0.4  # an item of a list, or a rule that its sentence goes on from
-_FRAGMENT = 0.08  # broken; twice over if it had to be cut
+_FRAGMENT = 0.08  # cut short
 _NO_NEWS = 0.03  # an all-clear or a step of the search
 _HEADING = 1e-4
+# Brackets that limit or deny nothing, after a word that no figure could join.
+_ASIDE = re.compile(r"(?<=[\u4e00-\u9fff》”])[（(][^（()）不未无非除仅限如若须或]{6,}[)）]")
 _SPACES = re.compile(r"\s{2,}")
 
 
@@ -40,6 +43,7 @@ _SPACES = re.compile(r"\s{2,}")
 class Unit:
     window: int
     number: int  # among its window's clauses
+    sentence: int
     first: int
     stop: int
     text: str
@@ -51,6 +55,7 @@ class Unit:
     states_fault: bool = False
     is_symptom: bool = False  # the one that a record's summary opens with
     is_repair: bool = False
+    is_flawed: bool = False  # It would read as a fragment, so it is quoted only if nothing else can be.
     concludes: bool = False
     is_outdated: bool = False  # a suspicion that a later conclusion replaces, and that no label marks as one
     needs: list["Unit"] = field(default_factory=list)  # the clauses that come with it
@@ -74,14 +79,16 @@ def find_units(window: int, reading: Reading, joints: Joints, core: dict[str, fl
         first = joints.first_needed(without_opener(passage, clause))
         stop = _stop_within(passage, joints, first, clause.stop, most_chars - 1)
         text, whole = (
-            _SPACES.sub(" ", passage.quote(at, stop)) if first < stop else "" for at in (first, clause.first)
+            _quote(passage, at, stop, most_chars - 1) if first < stop else "" for at in (first, clause.first)
         )
         weights = {passage.spellings[index]: float(salience[index]) for index in range(first, stop)}
         chance = float(reading.chances[clause.first, PICKED]) if text and not is_pleasantry(passage, clause) else 0
         following = passage.spellings[clause.stop] if clause.stop < len(passage.words) else ""
         goes_on = number > 0 and passage.clauses[number - 1].sentence == clause.sentence
         closing = "" if following.isalnum() else following
-        units.append(Unit(window, number, first, stop, text, chance, weights, whole * goes_on, closing))
+        units.append(
+            Unit(window, number, clause.sentence, first, stop, text, chance, weights, whole * goes_on, closing)
+        )
     if is_about_faults(passage.text):
         _weigh_record(units, reading)
     else:
@@ -98,7 +105,7 @@ def _doubt_fragments(units: list[Unit], passage: Passage) -> None:
     clauses = dict(zip(units, passage.clauses, strict=True))
     broken = {unit for unit, clause in clauses.items() if is_broken(passage.quote(clause.first, clause.stop))}
     broken |= {unit for unit in units if not unit.part and breaks_off(passage, unit.number)}
-    listing = {unit for unit, clause in clauses.items() if mentions_a_list(passage, clause)}
+    listing = {unit for unit in units if mentions_a_list(unit.text)}
     cut = {unit for unit, clause in clauses.items() if unit.stop < clause.stop}
     announcing = {unit for unit, clause in clauses.items() if announces(passage, clause, unit.states_fault)}
     for unit in units:
@@ -106,11 +113,12 @@ def _doubt_fragments(units: list[Unit], passage: Passage) -> None:
         is_name = not unit.states_fault and is_fragment(passage, unit.number) and len(group) == 1
         if unit in announcing:
             unit.is_repair = unit.states_fault = False
-        if is_name or max(group, key=lambda each: each.number) in announcing:
+        ends_open = max(group, key=lambda each: each.number) in announcing
+        lacks_its_list = bool(group & listing) and not group & announcing
+        unit.is_flawed |= is_name or ends_open or lacks_its_list or bool(group & (broken | cut))
+        if is_name or ends_open:
             unit.chance *= _HEADING
         elif group & cut:
-            unit.chance *= _FRAGMENT**2
-        elif group & broken or (group & listing and not group & announcing):
             unit.chance *= _FRAGMENT
         elif group & announcing and not unit.states_fault:
             unit.chance *= _PARTIAL
@@ -132,7 +140,8 @@ def _weigh_record(units: list[Unit], reading: Reading) -> None:
     has_news = any(unit.states_fault for unit in units)  # If not, the all-clears are what the record has to say.
     for unit, needs, sentence in zip(units, least, whole_sentences(passage), strict=True):
         unit.least_needs = [units[number] for number in needs]
-        if unit.part is Field.SYMPTOM and _size(units, sentence) <= _SHORT_SYMPTOM:
+        is_listed_remedy = unit.part is Field.REMEDY and passage.clauses[unit.number].is_item
+        if is_listed_remedy or (unit.part is Field.SYMPTOM and _size(units, sentence) <= _SHORT_SYMPTOM):
             needs = needs | sentence
         elif unit.part is Field.REMEDY and unit.states_fault and not needs:
             needs = sentence & {unit.number + 1}  # The fault is the case that an instruction is for.
@@ -143,12 +152,18 @@ def _weigh_record(units: list[Unit], reading: Reading) -> None:
 
 
 def _weigh_prose(units: list[Unit], passage: Passage, most_chars: int) -> None:
-    """Prose is quoted in whole sentences, or from the start of one that is too long."""
-    least = find_needs(passage, [False] * len(units))
-    for unit, needs, sentence in zip(units, least, whole_sentences(passage), strict=True):
+    """Prose is quoted in whole sentences. One that is too long loses its asides, and then its end."""
+    least, sentences = find_needs(passage, [False] * len(units)), whole_sentences(passage)
+    in_contract = is_contract(passage.text)
+    for unit in [unit for unit in units if _size(units, sentences[unit.number]) > most_chars]:
+        unit.text, unit.continues = _ASIDE.sub("", unit.text) or unit.text, _ASIDE.sub("", unit.continues)
+    for unit, needs, sentence in zip(units, least, sentences, strict=True):
         if _size(units, sentence) > most_chars:
             sentence = {number for number in sentence if number < unit.number}
-            unit.chance *= _PARTIAL if binds(passage, passage.clauses[max({unit.number, *needs})]) else _FRAGMENT**2
+            unit.is_flawed = not binds(passage, passage.clauses[max({unit.number, *needs})])
+            unit.chance *= _FRAGMENT if unit.is_flawed else _PARTIAL
+        if in_contract and not any(states_a_term(units[number].text) for number in {unit.number, *sentence}):
+            unit.is_flawed = True
         unit.least_needs, unit.needs = ([units[number] for number in each] for each in (needs, needs | sentence))
 
 
@@ -156,9 +171,14 @@ def _size(units: list[Unit], numbers: set[int]) -> int:
     return sum(len(units[number].text) + 1 for number in numbers)
 
 
+def _quote(passage: Passage, first: int, stop: int, most_chars: int) -> str:
+    text = _SPACES.sub(" ", passage.quote(first, stop))
+    return text if len(text) <= most_chars else _ASIDE.sub("", text)
+
+
 def _stop_within(passage: Passage, joints: Joints, first: int, stop: int, most_chars: int) -> int:
     """Where to end a clause that is longer than the whole summary: at a mark or space if possible."""
-    if len(passage.quote(first, stop)) <= most_chars:
+    if len(_quote(passage, first, stop, most_chars)) <= most_chars:
         return stop
     words = passage.words
     stops = [

@@ -1,7 +1,9 @@
 """A text as whole words with their places. Models copy these, so a number, its unit or a code is never broken."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import chain, pairwise
 
 # Codes and numbers, with what belongs to them: GB/T 4208-2017, ≥0.5MPa, -30℃, 1—9, 10⁶.
 _CODE = re.compile(
@@ -25,16 +27,18 @@ class Word:
     tag: str  # jieba's part of speech; "x" for punctuation
 
 
-def split_words(text: str) -> list[Word]:
-    """Spaces are left out, but a line break that ends a paragraph is a word."""
+def split_words(text: str, cuts: Collection[int] = ()) -> list[Word]:
+    """Spaces are left out, but a line break that ends a paragraph is a word. No word but a figure crosses `cuts`."""
     import rjieba  # Loads its dictionary, which only this page needs.
 
     inside = {place for code in _CODE.finditer(text) for place in range(code.start() + 1, code.end())}
+    inside -= {place for place in cuts if not text[place : place + 1].isdigit() and text[place : place + 1] != "."}
     inside |= {joiner.start() for joiner in _JOINS_EMOJI.finditer(text)}
     wraps = {place for wrap in _WRAP.finditer(text) for place in range(*wrap.span(1))}
     words: list[Word] = []
     end = 0
-    for piece, tag in rjieba.tag(text):
+    stretches = pairwise(sorted({0, *cuts, len(text)}))
+    for piece, tag in chain.from_iterable(rjieba.tag(text[slice(*each)]) for each in stretches):
         start, end = end, end + len(piece)
         last = words[-1] if words else None
         if last and (start in wraps or start - 1 in wraps):

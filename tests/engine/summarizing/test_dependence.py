@@ -13,6 +13,8 @@ from engine.summarizing.passage import read_passage
         ("产量达到500吨，同比增长6.3%", [set(), {0}]),
         ("根据合同规定，卖方负责运输", [{1}, set()]),
         ("双方负有保密义务，直至信息公开", [{1}, {0}]),
+        ("空载运行时，主轴温度不高", [{1}, {0}]),
+        ("卖方负责运输。除非另有约定", [set(), {0}]),
         ("卖方负责运输。买方负责卸货", [set(), set()]),
     ],
 )
@@ -45,6 +47,11 @@ def test_a_fault_stands_without_the_rest_of_its_sentence():
 @pytest.mark.parametrize("words", [["的", "油泵"], ["油泵", "和"], ["油泵", "（", "备用"], ["油泵", "，"]])
 def test_a_fragment_does_not_stand_alone(words):
     assert not stands_alone(words)
+
+
+def test_a_title_does_not_begin_after_the_verb_of_its_time():
+    passage = read_passage("关闭阀门后管道仍有响声")
+    assert not is_whole_phrase(passage, list(range(1, len(passage.words))))
 
 
 def test_a_title_does_not_stop_before_its_verb():

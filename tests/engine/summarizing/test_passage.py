@@ -1,3 +1,4 @@
+import re
 from itertools import pairwise
 
 import pytest
@@ -51,6 +52,8 @@ def test_a_quantity_or_code_is_one_word(whole):
         ("齿轮箱渗油是什么原因?如何处理?答：原因有垫片老化", ["齿轮箱渗油", "垫片老化"]),
         ("水箱进不去水是什么原因？", ["水箱进不去水"]),
         ("垫片规格不对解决措施：更换垫片", ["垫片规格不对", "更换垫片"]),
+        ("2.1 风机停转2.1.1 现象风机不转", ["风机停转", "风机不转"]),
+        ("原因：1开关失灵2线路故障3PLC死机", ["开关失灵", "线路故障", "PLC死机"]),
         ("管道冻裂管道冻裂是冬季的常见故障", ["管道冻裂是冬季的常见故障"]),
         ("功率：2.2kW，电压380V", ["功率：2.2kW", "电压380V"]),
         ("电机（三相，四极）过热", ["电机（三相，四极）过热"]),
@@ -82,6 +85,13 @@ def test_words_are_the_text_without_its_spaces(text):
     words = split_words(text)
     assert "".join("".join(word.text for word in words).split()) == "".join(text.split())
     assert all(word.text in ("\n", "".join(text[word.start : word.end].split())) for word in words)
+
+
+@given(TEXTS)
+def test_no_lead_in_parts_a_figure(text):
+    figures = re.compile(r"\d+(?:\.\d+)?")
+    words = read_passage(text).spellings
+    assert {each for word in words for each in figures.findall(word)} <= set(figures.findall(text))
 
 
 @given(TEXTS)

@@ -15,7 +15,7 @@ def title(*parts):
 
 
 def doubt(*parts):
-    return doubt_of(title(*parts), PASSAGE, 1, 1)
+    return doubt_of(title(*parts), PASSAGE, 1, 0)
 
 
 def test_a_whole_clause_is_not_doubted():

@@ -84,6 +84,22 @@ def test_english_is_quoted_in_whole_sentences():
     assert digest(text).summary == "We found a worn seal."
 
 
+def test_names_blanks_and_pointers_of_a_contract_are_left_out():
+    text = (
+        "1、投标人的营业执照复印件；\n2、招标文件要求的其他材料。\n3、合同金额为______元，工期为______天。\n"
+        "4、出现上述情形的，采购人有权解除合同。\n5、中标人应在收到通知后十日内签订合同。"
+    )
+    assert digest(text).summary == "中标人应在收到通知后十日内签订合同。"
+
+
+def test_a_sentence_that_is_too_long_loses_an_aside_but_not_an_exception():
+    text = "卖方应在合同生效后三十日内（法定节假日除外）将货物运至买方仓库（东区工业园北门旁第二号库房）并完成卸货。"
+    assert (
+        digest(text, summary_chars=42).summary
+        == "卖方应在合同生效后三十日内（法定节假日除外）将货物运至买方仓库并完成卸货。"
+    )
+
+
 def test_a_forbidden_act_is_never_quoted_as_a_fact():
     acts = "".join(f"{n}、分包单位在{n}号作业区内私自拆除安全防护设施。\n" for n in range(1, 6))
     summary = digest(f"以下情形均属严重违约。\n{acts}", summary_chars=50).summary
