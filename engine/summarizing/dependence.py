@@ -20,6 +20,7 @@ _ANNOUNCEMENT = re.compile(r"(?:[以如]下|下列)(?:\w{0,8}$|文件)")
 _LIST = re.compile(r"下[列述]|不限于$|[如以]下(?=方式|情形|行为|内容|资料|材料|文件|要求|条件|规定)")
 _ONLY_WHERE = re.compile(r"(?:[内前后]|网站?|平台|系统|中心|地点|[)）])$")
 _ITS = re.compile(r"(?:发现)?其(?![他它余中次实])")
+_EXCEPTION = re.compile(r"但.*(?:除外|不在此限|不受此限)|否则")
 _DOCUMENT_NAME = re.compile(r"[\d.]*《[^》]*》(?:第\w{1,5}条)?|附[件表录][\d－.-]+")
 _VALUE = re.compile(r"[\d：:]")
 _SUBJECT_TAGS = ("n", "eng", "j", "s", "vn", "l", "r", "t", "b")
@@ -61,6 +62,9 @@ def find_needs(passage: Passage, states_fault: Sequence[bool]) -> list[set[int]]
     for item, heading in ruled_items(passage, ("negations", "doubts", "conditions", "announcements")).items():
         needs[item] |= heading
     for number, clause in enumerate(passage.clauses[1:], 1):
+        if _EXCEPTION.match(passage.quote(clause.first, clause.stop)):
+            needs[number - 1].add(number)
+            needs[number].add(number - 1)
         follows_on = passage.spellings[clause.first - 1] in ("；", ";") and _has_any(passage, clause, frozenset("也"))
         refers_back = _opens_with(passage, clause, "back_references") or _ITS.match(
             passage.quote(clause.first, clause.stop)

@@ -12,13 +12,19 @@ _ENOUGH_CUES = 3
 
 def is_about_faults(text: str) -> bool:
     """The reader sees faults in any prose, so its marks count only where this holds."""
-    faults, contract = _counts(text)
+    faults, contract, _ = _counts(text)
     return faults > contract and faults >= min(len(text) / _CHARS_A_CUE, _ENOUGH_CUES)
 
 
 def is_contract(text: str) -> bool:
-    faults, contract = _counts(text)
+    faults, contract, _ = _counts(text)
     return contract >= max(faults, 2)
+
+
+def is_from_a_tender(text: str) -> bool:
+    """A contract, or the specification that goes with one."""
+    faults, contract, terms = _counts(text)
+    return contract + terms >= max(faults, 2) and not is_about_faults(text)
 
 
 @cache
@@ -32,7 +38,5 @@ def _counts(text: str) -> list[int]:
 
 @cache
 def _cues() -> list[re.Pattern[str]]:
-    words = lexicon("summaries")
-    return [
-        re.compile(any_of(each)) for each in (problem_words() + words["genre"]["faults"], words["genre"]["contract"])
-    ]
+    words = lexicon("summaries")["genre"]
+    return [re.compile(any_of(each)) for each in (problem_words() + words["faults"], words["contract"], words["terms"])]

@@ -60,6 +60,7 @@ _QUESTION = (
     r"|的?(?:主要)?原因(?:主要)?有(?:[以如]下几[点种个])?(?=[：:])|答：原因(?:主要)?有)[?？：:]?"
 )
 _BARE_NAME = r"(?:现象|原因)(?:[：:]|(?=a[)）]))|(?:(?<=\.\d)|(?<=\.\d ))现象"
+_PROSE_NAME = 5  # characters; a longer field name is never part of a sentence
 _ENDS_A_STATEMENT = ("引起的", "造成的", "不对")
 _HEADING_SAID_AGAIN = re.compile(r"([\u4e00-\u9fff]{2,20})(?=\w{0,4}?\1[是为])")
 
@@ -87,7 +88,9 @@ def _field_names(text: str, word_ends: Collection[int]) -> Iterator[LeadIn]:
         start, end = found.span()
         before, ahead = text[max(0, start - 4) : start], _record_words("after_prose")
         follows_prose = before.endswith(_record_words("before_prose")) and not before.endswith(_ENDS_A_STATEMENT)
-        goes_on = any(text.startswith(word, end) and end + len(word) in word_ends for word in ahead)
+        goes_on = len(found[0]) <= _PROSE_NAME and any(
+            text.startswith(word, end) and end + len(word) in word_ends for word in ahead
+        )
         is_left_blank = before.endswith("。") and text.startswith("。", end)
         if found["sure"] or is_left_blank or not (follows_prose or (goes_on and found[0][-1] not in "：:")):
             field = next((Field(name) for name in cues if any(cue in found[0] for cue in cues[name])), Field.NONE)

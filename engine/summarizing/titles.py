@@ -10,8 +10,8 @@ from engine.summarizing.dependence import binds, find_needs, is_broken, mentions
 from engine.summarizing.faithfulness import Joints, find_joints, meaning_words
 from engine.summarizing.features import FAULT, START_TITLE
 from engine.summarizing.findings import Worth, parts_of, without_lead, worth_of
-from engine.summarizing.fluency import is_whole_phrase, repeats_itself, sets_the_scene, stands_alone
-from engine.summarizing.genre import is_about_faults, is_contract
+from engine.summarizing.fluency import fluency_words, is_whole_phrase, repeats_itself, sets_the_scene, stands_alone
+from engine.summarizing.genre import is_about_faults, is_from_a_tender
 from engine.summarizing.lead_ins import Field
 from engine.summarizing.lists import ruled_items
 from engine.summarizing.model import Reading, SummaryModel
@@ -46,10 +46,10 @@ def find_candidates(model: SummaryModel, reading: Reading, joints: Joints, optio
         beams = Search(model, reading, joints, usable, options).run(START_TITLE, BEAM, most_chars, content.pull())
         outputs = [with_pauses(each, passage) for each in beams if _reads_well(each, passage, is_record)]
     phrases = [each for each in _phrases(passage, joints, most_chars) if usable[each.copied].all()]
-    if is_contract(passage.text):
+    if is_from_a_tender(passage.text):
         needs = find_needs(passage, [False] * len(passage.clauses))
         kept = [[each for each in group if _keeps_terms(each, passage, needs)] for group in (outputs, phrases)]
-        outputs, phrases = kept if any(kept) else (outputs, phrases)
+        outputs, phrases = kept if any(kept) else ([], phrases)
     phrases = sorted(phrases, key=lambda each: content.of(each.text(passage)), reverse=True)[:_PHRASES]
     faults = reading.chances[:, FAULT] * usable * is_record
     symptoms = np.array([part is Field.SYMPTOM for part in parts_of(passage, worth_of(passage))])[passage.clause_of]
@@ -91,17 +91,21 @@ def _reads_well(written: Written, passage: Passage, is_record: bool) -> bool:
 
 
 def _keeps_terms(written: Written, passage: Passage, needs: list[set[int]]) -> bool:
-    """A title from a contract is one stretch of it: a mere name, or whole clauses with its conditions."""
+    """A title from a tender is one stretch of it: a mere name, or the start of a sentence with its conditions."""
     first, last = written.copied[0], written.copied[-1]
     if written.pieces != tuple(range(first, last + 1)):
         return False
     clauses = set(passage.clause_of[first : last + 1].tolist())
     opening, closing = passage.clauses[min(clauses)], passage.clauses[max(clauses)]
     if first <= without_lead(passage, opening) and last + 1 == closing.stop:
-        may_be_a_condition = passage.spellings[last + 1 : last + 2] in (["，"], [","]) and not binds(passage, closing)
-        return not may_be_a_condition and all(needs[clause] <= clauses for clause in clauses)
+        opens_sentence = all(each.sentence != opening.sentence for each in passage.clauses[: min(clauses)])
+        is_whole = binds(passage, closing) and fluency_words("coverbs").isdisjoint(written.words(passage))
+        ends_well = is_whole or passage.spellings[last + 1 : last + 2] not in (["，"], [","])
+        return opens_sentence and ends_well and all(needs[clause] <= clauses for clause in clauses)
     is_name = all(word.tag.startswith(("n", "vn", "eng", "uj", "b")) for word in passage.words[first : last + 1])
-    return is_name and (last + 1 == closing.stop or not passage.words[last + 1].tag.startswith(("n", "vn")))
+    goes_on = last + 1 < closing.stop and passage.words[last + 1].tag.startswith(("n", "vn"))
+    has_a_half_before = first > opening.first and passage.words[first - 1].tag in ("n", "b", "a")
+    return is_name and not (goes_on or has_a_half_before)
 
 
 def _phrases(passage: Passage, joints: Joints, most_chars: int) -> list[Written]:
