@@ -70,9 +70,10 @@ def find_candidates(model: SummaryModel, reading: Reading, joints: Joints, optio
 
 
 def _usable_words(passage: Passage, is_record: bool) -> np.ndarray:
-    """No title comes from a forbidden list, nor, in a record that has news, from an all-clear or an old suspicion."""
+    """No title comes from a forbidden list, nor, in a record, from a consequence, an all-clear or an old suspicion."""
     barred = set(ruled_items(passage, ("negations",)))
     if is_record:
+        barred |= {number for number, clause in enumerate(passage.clauses) if passage.spellings[clause.first] == "则"}
         worths = worth_of(passage)
         stale = {number for number, worth in enumerate(worths) if worth is not Worth.NEWS}
         barred |= stale if len(stale) < len(worths) else set()

@@ -100,6 +100,11 @@ def test_a_sentence_that_is_too_long_loses_an_aside_but_not_an_exception():
     )
 
 
+def test_no_title_states_what_only_follows_from_a_condition():
+    text = "故障现象：冷却塔补水不停，从溢流口向外流水。故障分析：如控制器检测到水泵故障，则面板上的报警灯点亮。"
+    assert not any("点亮" in title for title in digest(text).titles)
+
+
 def test_a_forbidden_act_is_never_quoted_as_a_fact():
     acts = "".join(f"{n}、分包单位在{n}号作业区内私自拆除安全防护设施。\n" for n in range(1, 6))
     summary = digest(f"以下情形均属严重违约。\n{acts}", summary_chars=50).summary
