@@ -135,7 +135,8 @@ def _cell(value: object) -> str:
         return f"{value:.2f}"
     if isinstance(value, list):
         return "；".join(map(_cell, value))
-    return "" if value is None else "".join(char if char.isprintable() else " " for char in str(value))
+    text = "" if value is None else str(value)
+    return "".join(char if char.isprintable() or char == "\N{ZERO WIDTH JOINER}" else " " for char in text)
 
 
 class _ProgressLine:

@@ -1,6 +1,7 @@
 """What a clause of a fault record is worth as news: a finding, an all-clear, a suspicion or a step of the search."""
 
 import re
+from collections.abc import Iterable
 from enum import Enum, auto
 from functools import cache
 
@@ -34,7 +35,7 @@ def _all_clear() -> re.Pattern[str]:
     trouble = any_of([*problem_words(), *_words("troubles")])
     denial = r"(?:没有|[未无没](?![法力]))(?:发现|出现|见|有)?(?:任何|明显|其他)?"
     # 无 may deny something else: 无润滑脂造成异响.
-    denied = rf"(?:{denial}|不存在){trouble}|(?:未|没有?)再?发现|未再出现|^(?:可以|已)?排除"
+    denied = rf"(?:{denial}|不存在){trouble}|(?:未|没有?)再?发现|未再出现|现象未(?:出现|发生|见)|^(?:可以|已)?排除"
     return re.compile(rf"{denied}|(?<![不未没法能])(?<!不能|没有|不太|不是|未能){any_of(_words('all_clear'))}了?$")
 
 
@@ -42,6 +43,19 @@ def is_all_clear(passage: Passage, clause: Clause) -> bool:
     text = passage.quote(clause.first, clause.stop)
     found = _all_clear().search(text)
     return found is not None and not (found.end() == len(text) and re.search("不能|无法|未能|不到", text))
+
+
+def is_consequence(passage: Passage, clause: Clause) -> bool:
+    return passage.spellings[clause.first] == "则"
+
+
+def denied_words(passages: Iterable[Passage]) -> set[str]:
+    """The words that only all-clears have. On its own, the 漏油 of 未发现漏油 would report a fault."""
+    words: dict[bool, set[str]] = {True: set(), False: set()}
+    for passage in passages:
+        for clause in passage.clauses:
+            words[is_all_clear(passage, clause)].update(passage.spellings[clause.first : clause.stop])
+    return words[True] - words[False]
 
 
 def without_lead(passage: Passage, clause: Clause) -> int:

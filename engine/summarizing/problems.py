@@ -9,7 +9,7 @@ import numpy as np
 from engine.resources import lexicon
 from engine.summarizing.faithfulness import find_joints, meaning_words
 from engine.summarizing.features import FAULT, IN_TITLE, PART
-from engine.summarizing.findings import is_all_clear
+from engine.summarizing.findings import concludes, is_all_clear, is_consequence
 from engine.summarizing.genre import is_about_faults
 from engine.summarizing.model import Reading
 from engine.text import any_of
@@ -33,7 +33,7 @@ def main_problem(reading: Reading) -> tuple[str, str]:
     def is_stated(first: int) -> bool:
         clause = passage.clauses[passage.clause_of[first]]
         is_denied = passage.quote(clause.first, clause.stop).endswith(denials) or is_all_clear(passage, clause)
-        return joints.governor[first] < 0 and not is_denied
+        return joints.governor[first] < 0 and not (is_denied or is_consequence(passage, clause))
 
     def weight(first: int, stop: int) -> float:
         return float(chances[first:stop, [FAULT, IN_TITLE]].max(0).sum())
@@ -46,11 +46,12 @@ def main_problem(reading: Reading) -> tuple[str, str]:
         if is_stated(first) and not denied_within:
             found.append((weight(first, stop), -first, kind_of[match[0]]))
     if not found and is_about_faults(passage.text):
+        is_report = any(clause.field or concludes(passage, clause) for clause in passage.clauses)
         for first, stop in _runs(chances[:, FAULT] > _SURE_OF_UNLISTED):
             if joints.governor[first] == first - 1 >= 0:  # 不 + 工作
                 first -= 1
             phrase = passage.quote(first, stop)
-            if is_stated(first) and not _denies_a_fault(phrase) and (name := _name_of(phrase)):
+            if is_stated(first) and not _denies_a_fault(phrase) and (name := _name_of(phrase, is_report)):
                 found.append((weight(first, stop), -first, name))
     if not found:
         return "", ""
@@ -61,11 +62,12 @@ def main_problem(reading: Reading) -> tuple[str, str]:
     return problem, next((part for part in reversed(parts) if len(part) > 1), "")
 
 
-def _name_of(phrase: str) -> str:
+def _name_of(phrase: str, is_report: bool) -> str:
+    """The reader alone is trusted only in a report of a fault. In a round of checks it marks such words as 紧固."""
     pattern, kind_of = _kinds("general_problems")
     if match := max(pattern.finditer(phrase), key=lambda each: len(each[0]), default=None):
         return kind_of[match[0]]
-    return phrase if 1 < len(phrase) <= _LONGEST_NAME else ""
+    return phrase if is_report and 1 < len(phrase) <= _LONGEST_NAME else ""
 
 
 def _denies_a_fault(phrase: str) -> bool:

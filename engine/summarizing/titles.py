@@ -9,7 +9,7 @@ from engine.summarizing.beam import Search, Written
 from engine.summarizing.dependence import binds, find_needs, is_broken, mentions_a_list
 from engine.summarizing.faithfulness import Joints, find_joints, meaning_words
 from engine.summarizing.features import FAULT, START_TITLE
-from engine.summarizing.findings import Worth, parts_of, without_lead, worth_of
+from engine.summarizing.findings import Worth, is_consequence, parts_of, without_lead, worth_of
 from engine.summarizing.fluency import fluency_words, is_whole_phrase, repeats_itself, sets_the_scene, stands_alone
 from engine.summarizing.genre import is_about_faults, is_from_a_tender
 from engine.summarizing.lead_ins import Field
@@ -73,7 +73,7 @@ def _usable_words(passage: Passage, is_record: bool) -> np.ndarray:
     """No title comes from a forbidden list, nor, in a record, from a consequence, an all-clear or an old suspicion."""
     barred = set(ruled_items(passage, ("negations",)))
     if is_record:
-        barred |= {number for number, clause in enumerate(passage.clauses) if passage.spellings[clause.first] == "则"}
+        barred |= {number for number, clause in enumerate(passage.clauses) if is_consequence(passage, clause)}
         worths = worth_of(passage)
         stale = {number for number, worth in enumerate(worths) if worth is not Worth.NEWS}
         barred |= stale if len(stale) < len(worths) else set()

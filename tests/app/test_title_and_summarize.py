@@ -1,3 +1,4 @@
+from app.cli import run
 from engine.importing.importer import SAMPLES
 from engine.reading.sheets import read_sheets
 from tests.quality_records import PRESS, PUMP, records_csv, write_csv
@@ -52,3 +53,9 @@ def test_a_missing_model_is_named(fanben, tmp_path):
     status, _, error = fanben("title", records_csv(tmp_path), "--model", tmp_path / "没有")
     assert status == 1
     assert "model.json" in error
+
+
+def test_a_joined_emoji_stays_whole_in_the_table(library, tmp_path, capsys):
+    path = write_csv(tmp_path / "a.csv", [["描述"], ["油泵漏油👩‍🔧"]])
+    assert run(["summarize", str(path), "--library", str(library.path)]) == 0
+    assert "油泵漏油👩‍🔧" in capsys.readouterr().out

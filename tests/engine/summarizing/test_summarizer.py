@@ -46,7 +46,8 @@ def test_a_negation_is_never_lost(denial):
     found = digest(text, summary_chars=24)
     for output in (found.summary, *found.titles):
         assert "漏油" not in output or re.search("[未没无]", output)
-    assert found.problem != "泄漏"
+    assert found.problem == ""
+    assert "漏油" not in found.core_words
 
 
 def test_a_summary_tells_the_symptom_from_its_suspects_and_its_repair():
@@ -102,7 +103,9 @@ def test_a_sentence_that_is_too_long_loses_an_aside_but_not_an_exception():
 
 def test_no_title_states_what_only_follows_from_a_condition():
     text = "故障现象：冷却塔补水不停，从溢流口向外流水。故障分析：如控制器检测到水泵故障，则面板上的报警灯点亮。"
-    assert not any("点亮" in title for title in digest(text).titles)
+    found = digest(text)
+    assert not any("点亮" in title for title in found.titles)
+    assert found.problem != "报警"
 
 
 def test_a_forbidden_act_is_never_quoted_as_a_fact():
