@@ -1,5 +1,7 @@
 """Titles and summaries, beside the same networks in eager PyTorch fp32 with the same beam."""
 
+from statistics import median
+
 import psutil
 import torch
 
@@ -12,6 +14,7 @@ from tests.quality_records import write_csv
 from tests.support import settle
 
 TITLES = Options(summary=False)
+EAGER = "eager PyTorch fp32"
 
 
 def eager_summarizer():
@@ -33,7 +36,6 @@ def run(data, scratch):
 
     each = [timed(lambda text=text: ours.digest(text, TITLES))[0] for text in abstracts[:20]]
     yield Timing("title", "small: 1 abstract", "engine", sorted(each)[10], f"slowest of 20: {max(each):.2f} s")
-    yield Timing("title", "usual: 60 abstracts", "engine", timed(lambda: list(ours.digest_all(abstracts, TITLES)))[0])
 
     for size, count in (("usual", 40), ("ten times", 400)):
         seconds = timed(lambda count=count: list(ours.digest_all(records[:count], Options())))[0]
@@ -49,10 +51,25 @@ def run(data, scratch):
         filling = in_window(window, page.records_tab.dialog.accept)
         yield Timing("title and summary", "usual: 40 records", "window", *filling)
 
-    eager = eager_summarizer()
+    yield from beside_eager(ours, abstracts)
+
+
+def beside_eager(ours, abstracts):
+    """The median of five rounds taken in turn, since a shared processor's speed drifts."""
+    eager, cores = eager_summarizer(), torch.get_num_threads()
     eager.digest(abstracts[0], TITLES)
-    one_by_one = timed(lambda: [eager.digest(text, TITLES) for text in abstracts])[0]
-    yield Timing("title", "usual: 60 abstracts", "eager PyTorch fp32", one_by_one, "a text at a time, on every core")
-    torch.set_num_threads(1)
-    batched = timed(lambda: list(eager.digest_all(abstracts, TITLES)))[0]
-    yield Timing("title", "usual: 60 abstracts", "eager PyTorch fp32", batched, "with our batches and threads")
+    ways = {
+        ("engine", ""): (cores, lambda: list(ours.digest_all(abstracts, TITLES))),
+        (EAGER, "a text at a time, on every core"): (cores, lambda: [eager.digest(each, TITLES) for each in abstracts]),
+        (EAGER, "with our batches and threads"): (1, lambda: list(eager.digest_all(abstracts, TITLES))),
+    }
+    seconds = {way: [] for way in ways}
+    for _ in range(5):
+        for way, (threads, work) in ways.items():
+            torch.set_num_threads(threads)
+            seconds[way].append(timed(work)[0])
+    torch.set_num_threads(cores)
+    for (name, note), times in seconds.items():
+        yield Timing(
+            "title", "usual: 60 abstracts", name, median(times), f"{note} ({min(times):.1f} to {max(times):.1f})"
+        )
