@@ -53,7 +53,7 @@ def opens_condition(word: str) -> bool:
 
 def _governs(word: Word, kinds: tuple[str, ...]) -> bool:
     text = word.text.lower()
-    if any(text in meaning_words(name) for name in kinds) or ("conditions" in kinds and opens_condition(text)):
+    if any(opens_condition(text) if name == "conditions" else text in meaning_words(name) for name in kinds):
         return True
     # The segmenter often joins a negation to its neighbour: 未发现, 均未, 不含.
     joined = text[0] in "不未没沒无無" or text[-1] in "不未没沒无無"

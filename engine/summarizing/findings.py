@@ -82,8 +82,7 @@ def worth_of(passage: Passage) -> list[Worth]:
     worths = []
     for number, clause in enumerate(passage.clauses):
         is_suspicion = clause.first < settled and _is_suspicion(passage, clause)
-        is_last = number + 1 == len(clear) or passage.clauses[number + 1].sentence != clause.sentence
-        is_ruled_out = is_suspicion and not is_last and clear[number + 1]
+        is_ruled_out = is_suspicion and passage.goes_on(number + 1) and clear[number + 1]
         if clear[number] or is_ruled_out or (is_report and _is_step(passage, clause)):
             worths.append(Worth.NOTHING)
         else:

@@ -48,6 +48,17 @@ class Passage:
         first = bisect_left(self.words, start + 1, key=lambda word: word.end)
         return first, bisect_left(self.words, end, key=lambda word: word.start)
 
+    def clause_at(self, index: int) -> Clause:
+        return self.clauses[self.clause_of[index]]
+
+    def mark_after(self, clause: Clause) -> str:
+        """The word that follows a clause; empty at the end of the text."""
+        return self.spellings[clause.stop] if clause.stop < len(self.words) else ""
+
+    def goes_on(self, number: int) -> bool:
+        """Whether there is such a clause, and it is in the sentence of the one before it."""
+        return 0 < number < len(self.clauses) and self.clauses[number - 1].sentence == self.clauses[number].sentence
+
     @cached_property
     def spellings(self) -> list[str]:
         return [word.text for word in self.words]

@@ -31,7 +31,7 @@ def main_problem(reading: Reading) -> tuple[str, str]:
     denials = tuple(meaning_words("closing_denials"))
 
     def is_stated(first: int) -> bool:
-        clause = passage.clauses[passage.clause_of[first]]
+        clause = passage.clause_at(first)
         is_denied = passage.quote(clause.first, clause.stop).endswith(denials) or is_all_clear(passage, clause)
         return joints.governor[first] < 0 and not (is_denied or is_consequence(passage, clause))
 
@@ -57,7 +57,7 @@ def main_problem(reading: Reading) -> tuple[str, str]:
         return "", ""
     _, negated_first, problem = max(found)
     first = -negated_first
-    start = passage.clauses[passage.clause_of[first]].first
+    start = passage.clause_at(first).first
     parts = [passage.quote(start + a, start + b) for a, b in _runs(chances[start:first, PART] > _SURE)]
     return problem, next((part for part in reversed(parts) if len(part) > 1), "")
 

@@ -10,7 +10,7 @@ from engine.summarizing.beam import Written
 from engine.summarizing.dependence import has_predicate, is_subordinate
 from engine.summarizing.findings import without_lead
 from engine.summarizing.fluency import fluency_words
-from engine.summarizing.passage import Clause, Passage
+from engine.summarizing.passage import Passage
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +56,7 @@ def doubt_of(written: Written, passage: Passage, of_splices: float, of_starts: f
     """A kind of text that tolerates less has a factor for its splices, and a surcharge for a late start."""
     runs = _runs(written)
     first, last = runs[0], runs[-1]
-    opening, closing = _clause(passage, first.first), _clause(passage, last.stop - 1)
+    opening, closing = passage.clause_at(first.first), passage.clause_at(last.stop - 1)
     tail = written.costs[len(written.pieces) - _free_tail(written) :]
     splices = _FREE_WORD.of(first.link_surprise) + _FREE_WORD.of(sum(tail[:-1]))
     splices += sum(_splice(passage, runs[:index], runs[index]) for index in range(1, len(runs)))
@@ -68,7 +68,8 @@ def doubt_of(written: Written, passage: Passage, of_splices: float, of_starts: f
         cuts += _EARLY_END.of(tail[-1])
     else:
         cuts += _SUBORDINATE * is_subordinate(passage, closing, last.first)
-    if not first.links and passage.words[first.first].tag in _VERB_TAGS and _goes_on(passage, first.first):
+    is_mid_sentence = starts_late or passage.goes_on(passage.clause_of[first.first])
+    if is_mid_sentence and not first.links and passage.words[first.first].tag in _VERB_TAGS:
         cuts += _NO_SUBJECT
     return of_splices * splices + cuts
 
@@ -79,7 +80,7 @@ def with_pauses(written: Written, passage: Passage) -> Written:
     for index in range(len(pieces) - 1, 0, -1):
         before, after = pieces[index - 1 : index + 1]
         if isinstance(before, int) and isinstance(after, int) and after != before + 1:
-            left, right = _clause(passage, before), _clause(passage, after)
+            left, right = passage.clause_at(before), passage.clause_at(after)
             said = [piece for piece in pieces[:index] if isinstance(piece, int)]
             if before + 1 == left.stop and after == right.first and has_predicate(passage, said):
                 pieces.insert(index, "，")
@@ -110,7 +111,7 @@ def _free_tail(written: Written) -> int:
 def _splice(passage: Passage, before: list[_Run], run: _Run) -> float:
     last = before[-1].stop - 1
     after_comma = passage.spellings[last] in ("，", ",")
-    left, right = _clause(passage, last), _clause(passage, run.first)
+    left, right = passage.clause_at(last), passage.clause_at(run.first)
     surprise = run.link_surprise + run.surprise
     if left is right and run.first > last:
         left_out = passage.words[last + 1 : run.first]
@@ -131,16 +132,3 @@ def _splice(passage: Passage, before: list[_Run], run: _Run) -> float:
     if says_something and is_name and not run.links and opens_with_verb:
         return _PREDICATE.of(surprise) + elsewhere + _NO_SUBJECT * (not opens_clause)
     return _OTHER_SPLICE.of(surprise) + elsewhere * (pauses or not run.links)
-
-
-def _clause(passage: Passage, index: int) -> Clause:
-    return passage.clauses[passage.clause_of[index]]
-
-
-def _goes_on(passage: Passage, index: int) -> bool:
-    """Whether a word has others before it in its sentence."""
-    number = passage.clause_of[index]
-    clause = passage.clauses[number]
-    return index > without_lead(passage, clause) or (
-        number > 0 and passage.clauses[number - 1].sentence == clause.sentence
-    )

@@ -6,11 +6,12 @@ from itertools import islice
 import numpy as np
 
 from engine.summarizing.beam import Search, Written
-from engine.summarizing.dependence import binds, find_needs, is_broken, mentions_a_list
+from engine.summarizing.dependence import find_needs
 from engine.summarizing.faithfulness import Joints, find_joints, meaning_words
 from engine.summarizing.features import FAULT, START_TITLE
 from engine.summarizing.findings import Worth, is_consequence, parts_of, without_lead, worth_of
 from engine.summarizing.fluency import fluency_words, is_whole_phrase, repeats_itself, sets_the_scene, stands_alone
+from engine.summarizing.fragments import binds, is_broken, mentions_a_list
 from engine.summarizing.genre import is_about_faults, is_from_a_tender
 from engine.summarizing.lead_ins import Field
 from engine.summarizing.lists import ruled_items
@@ -40,7 +41,9 @@ def write_titles(model: SummaryModel, reading: Reading, options: Options) -> lis
 def find_candidates(model: SummaryModel, reading: Reading, joints: Joints, options: Options) -> list[Candidate]:
     passage, most_chars = reading.passage, options.title_chars
     content, is_record = Content(reading), is_about_faults(passage.text)
-    usable = _usable_words(passage, is_record)
+    stale, symptom_clauses = _record_clauses(passage) if is_record else (set(), set())
+    usable = passage.is_content | np.isin(passage.spellings, ("，", ","))
+    usable &= ~np.isin(passage.clause_of, [*stale, *ruled_items(passage, ("negations",))])
     outputs = []
     if options.rewriting and len(passage.text.strip()) > _SHORT_TEXT:
         beams = Search(model, reading, joints, usable, options).run(START_TITLE, BEAM, most_chars, content.pull())
@@ -52,8 +55,7 @@ def find_candidates(model: SummaryModel, reading: Reading, joints: Joints, optio
         outputs, phrases = kept if any(kept) else ([], phrases)
     phrases = sorted(phrases, key=lambda each: content.of(each.text(passage)), reverse=True)[:_PHRASES]
     faults = reading.chances[:, FAULT] * usable * is_record
-    symptoms = np.array([part is Field.SYMPTOM for part in parts_of(passage, worth_of(passage))])[passage.clause_of]
-    symptoms &= usable & is_record
+    symptoms = np.isin(passage.clause_of, list(symptom_clauses)) & usable
     caution = _RECORD_CAUTION if is_record else (1, 0)
 
     def candidate(written: Written, doubt: float, cost: float) -> Candidate:
@@ -69,15 +71,12 @@ def find_candidates(model: SummaryModel, reading: Reading, joints: Joints, optio
     return [each for each in candidates if len(each.text) <= most_chars]
 
 
-def _usable_words(passage: Passage, is_record: bool) -> np.ndarray:
-    """No title comes from a forbidden list, nor, in a record, from a consequence, an all-clear or an old suspicion."""
-    barred = set(ruled_items(passage, ("negations",)))
-    if is_record:
-        barred |= {number for number, clause in enumerate(passage.clauses) if is_consequence(passage, clause)}
-        worths = worth_of(passage)
-        stale = {number for number, worth in enumerate(worths) if worth is not Worth.NEWS}
-        barred |= stale if len(stale) < len(worths) else set()
-    return (passage.is_content | np.isin(passage.spellings, ("，", ","))) & ~np.isin(passage.clause_of, list(barred))
+def _record_clauses(passage: Passage) -> tuple[set[int], set[int]]:
+    """Those that give no title (a consequence, an all-clear, an old suspicion), and those of the symptom."""
+    worths = worth_of(passage)
+    stale = {number for number, worth in enumerate(worths) if worth is not Worth.NEWS and Worth.NEWS in worths}
+    stale |= {number for number, clause in enumerate(passage.clauses) if is_consequence(passage, clause)}
+    return stale, {number for number, part in enumerate(parts_of(passage, worths)) if part is Field.SYMPTOM}
 
 
 def _reads_well(written: Written, passage: Passage, is_record: bool) -> bool:
@@ -99,9 +98,9 @@ def _keeps_terms(written: Written, passage: Passage, needs: list[set[int]]) -> b
     clauses = set(passage.clause_of[first : last + 1].tolist())
     opening, closing = passage.clauses[min(clauses)], passage.clauses[max(clauses)]
     if first <= without_lead(passage, opening) and last + 1 == closing.stop:
-        opens_sentence = all(each.sentence != opening.sentence for each in passage.clauses[: min(clauses)])
+        opens_sentence = not passage.goes_on(min(clauses))
         is_whole = binds(passage, closing) and fluency_words("coverbs").isdisjoint(written.words(passage))
-        ends_well = is_whole or passage.spellings[last + 1 : last + 2] not in (["，"], [","])
+        ends_well = is_whole or passage.mark_after(closing) not in ("，", ",")
         return opens_sentence and ends_well and all(needs[clause] <= clauses for clause in clauses)
     is_name = all(word.tag.startswith(("n", "vn", "eng", "uj", "b")) for word in passage.words[first : last + 1])
     goes_on = last + 1 < closing.stop and passage.words[last + 1].tag.startswith(("n", "vn"))

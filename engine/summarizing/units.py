@@ -3,22 +3,20 @@
 import re
 from dataclasses import dataclass, field
 
-from engine.summarizing.dependence import (
-    announces,
-    binds,
-    breaks_off,
-    find_needs,
-    is_broken,
-    is_fragment,
-    is_pleasantry,
-    mentions_a_list,
-    states_a_term,
-    whole_sentences,
-)
+from engine.summarizing.dependence import find_needs, is_pleasantry, whole_sentences
 from engine.summarizing.faithfulness import Joints
 from engine.summarizing.features import FAULT, IN_SUMMARY, IN_TITLE, PICKED
 from engine.summarizing.findings import Worth, concludes, find_repair, names_a_problem, parts_of, worth_of
 from engine.summarizing.fluency import brackets_match, fluency_words, without_opener
+from engine.summarizing.fragments import (
+    announces,
+    binds,
+    breaks_off,
+    is_broken,
+    is_fragment,
+    mentions_a_list,
+    states_a_term,
+)
 from engine.summarizing.genre import is_about_faults, is_contract
 from engine.summarizing.lead_ins import Field
 from engine.summarizing.model import Reading
@@ -83,8 +81,7 @@ def find_units(window: int, reading: Reading, joints: Joints, core: dict[str, fl
         )
         weights = {passage.spellings[index]: float(salience[index]) for index in range(first, stop)}
         chance = float(reading.chances[clause.first, PICKED]) if text and not is_pleasantry(passage, clause) else 0
-        following = passage.spellings[clause.stop] if clause.stop < len(passage.words) else ""
-        goes_on = number > 0 and passage.clauses[number - 1].sentence == clause.sentence
+        following, goes_on = passage.mark_after(clause), passage.goes_on(number)
         closing = "" if following.isalnum() else following
         units.append(
             Unit(window, number, clause.sentence, first, stop, text, chance, weights, whole * goes_on, closing)
