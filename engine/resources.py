@@ -1,7 +1,9 @@
 """Where shipped files and the user's own files live."""
 
 import os
+import re
 import tomllib
+from collections.abc import Sequence
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -36,6 +38,14 @@ def lexicon(name: str) -> dict[str, Any]:
     shipped = _read_toml(RESOURCES / "lexicons" / f"{name}.toml")
     own = user_folder() / "lexicons" / f"{name}.toml"
     return _extend(shipped, _read_toml(own), own) if own.exists() else shipped
+
+
+def lexicon_pattern(name: str, alternatives: Sequence[str]) -> re.Pattern[str]:
+    """For the entries of a lexicon that are regular expressions, which a user can mistype."""
+    try:
+        return re.compile("|".join(alternatives) or "(?!)")
+    except re.error as error:
+        raise FanbenError(f"词表 {name}.toml 中“{'、'.join(alternatives)}”的写法有误：{error}") from error
 
 
 def _read_toml(path: Path) -> dict[str, Any]:

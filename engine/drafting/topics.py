@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 
 from engine.drafting.names import without_brackets
-from engine.errors import FanbenError
-from engine.resources import lexicon
+from engine.resources import lexicon, lexicon_pattern
 from engine.text import any_of
 
 MATERIALS, TESTS = "材料与工艺", "认证与检测"
@@ -22,10 +21,7 @@ _THICKNESS = re.compile("厚度?$")
 
 
 def expression(alternatives: Sequence[str]) -> re.Pattern[str]:
-    try:
-        return re.compile("|".join(alternatives) or "(?!)")
-    except re.error as error:
-        raise FanbenError(f"词表 topics.toml 中“{'、'.join(alternatives)}”的写法有误：{error}") from error
+    return lexicon_pattern("topics", alternatives)
 
 
 @cache

@@ -10,7 +10,7 @@ from engine.summarizing.features import END, FIRST_FREE_WORD, OTHER, Trail
 from engine.summarizing.model import Reading, SummaryModel
 from engine.summarizing.options import Options
 from engine.summarizing.passage import Passage
-from engine.summarizing.words import is_chinese
+from engine.summarizing.words import Word, is_chinese
 
 _HOPELESS = 7.0  # a beam this far behind the best, in log probability, is dropped
 _SAME_WORD_TIMES = 2
@@ -23,6 +23,9 @@ class Written:
 
     def words(self, passage: Passage) -> list[str]:
         return [piece if isinstance(piece, str) else passage.spellings[piece] for piece in self.pieces]
+
+    def tagged(self, passage: Passage) -> list[Word]:
+        return [Word(piece, 0, 0, "") if isinstance(piece, str) else passage.words[piece] for piece in self.pieces]
 
     def text(self, passage: Passage) -> str:
         parts: list[str] = []

@@ -10,7 +10,8 @@ from engine.summarizing.lists import ruled_items
 from engine.summarizing.passage import Clause, Passage
 
 _ENGLISH_SENTENCE = 4  # words; they have no part of speech
-_ITS = re.compile(r"(?:发现)?其(?![他它余中次实])")
+_LONGEST_LABEL = 6  # words
+_ITS = re.compile(r"它|(?:发现)?其(?![他它余中次实])")
 _EXCEPTION = re.compile(r"但.*(?:除外|不在此限|不受此限)|否则")
 _SUBJECT_TAGS = ("n", "eng", "j", "s", "vn", "l", "r", "t", "b")
 _PREDICATE_TAGS = ("v", "a", "i", "l", "d", "z", "m")
@@ -50,7 +51,13 @@ def find_needs(passage: Passage, states_fault: Sequence[bool]) -> list[set[int]]
             opening = opening and _opens_with(passage, clause, "preambles")
     for item, heading in ruled_items(passage, ("negations", "doubts", "conditions", "announcements")).items():
         needs[item] |= heading
+    for number, label in _labels(passage).items():
+        needs[number].add(label)
     for number, clause in enumerate(passage.clauses[1:], 1):
+        if passage.spellings[clause.first] == "以及" and _names_a_time(passage, clause):
+            for other, each in enumerate(passage.clauses[:number]):
+                if each.sentence == clause.sentence:  # One more case of the same time.
+                    needs[other].add(number)
         if _EXCEPTION.match(passage.quote(clause.first, clause.stop)):
             needs[number - 1].add(number)
             needs[number].add(number - 1)
@@ -61,6 +68,21 @@ def find_needs(passage: Passage, states_fault: Sequence[bool]) -> list[set[int]]
         if follows_on or refers_back:
             needs[number].add(number - 1)
     return needs
+
+
+def _labels(passage: Passage) -> dict[int, int]:
+    """Each clause that follows a semicolon under a label, with the label's clause: 使用年限：主机≥8年；电池≥3年."""
+    labels: dict[int, int] = {}
+    label = None
+    for number, clause in enumerate(passage.clauses):
+        is_new_item = clause.is_item and not passage.goes_on(number)
+        if is_new_item or passage.spellings[clause.first - 1] not in ("；", ";", "，", ","):
+            label = None
+        if "：" in passage.spellings[clause.first : min(clause.stop, clause.first + _LONGEST_LABEL)]:
+            label = number
+        elif label is not None and passage.clauses[label].sentence != clause.sentence:
+            labels[number] = label
+    return labels
 
 
 def whole_sentences(passage: Passage) -> list[set[int]]:

@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 
 from engine.resources import lexicon
-from engine.summarizing.genre import is_about_faults
+from engine.summarizing.genre import Genre
 from engine.summarizing.lead_ins import Field
 from engine.summarizing.passage import CLOSING, OPENING, Clause, Passage
 from engine.summarizing.words import Word
@@ -60,9 +60,17 @@ def _governs(word: Word, kinds: tuple[str, ...]) -> bool:
     return joined and word.tag[:1] not in ("a", "b") and not _not_negation().match(text)
 
 
+def negates(word: Word) -> bool:
+    return _governs(word, ("negations",))
+
+
+def ends_in_denial(passage: Passage, clause: Clause) -> bool:
+    return passage.quote(clause.first, clause.stop).endswith(tuple(meaning_words("closing_denials")))
+
+
 def find_joints(passage: Passage, *, for_title: bool = False) -> Joints:
     """The title of a procedure for faults may name the case that a condition describes, if it names no symptom."""
-    names_a_case = for_title and is_about_faults(passage.text)
+    names_a_case = for_title and passage.genre is Genre.RECORD
     names_a_case &= all(clause.field is not Field.SYMPTOM for clause in passage.clauses)
     kinds = ("negations", "doubts") if names_a_case else ("negations", "doubts", "conditions")
     words, count = passage.words, len(passage.words)
@@ -80,10 +88,9 @@ def find_joints(passage: Passage, *, for_title: bool = False) -> Joints:
                 latest = index
         _bind_names(words, clause, bound)
     closes = ~bound[1:]
-    denials = tuple(meaning_words("closing_denials"))
     for clause in passage.clauses:
         closes[clause.stop - 1] = True
-        if passage.quote(clause.first, clause.stop).endswith(denials):
+        if ends_in_denial(passage, clause):
             closes[clause.first : clause.stop - 1] = False
     return Joints(governor, ~bound[:-1], closes, amount)
 

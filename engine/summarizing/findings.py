@@ -1,7 +1,6 @@
 """What a clause of a fault record is worth as news: a finding, an all-clear, a suspicion or a step of the search."""
 
 import re
-from collections.abc import Iterable
 from enum import Enum, auto
 from functools import cache
 
@@ -49,15 +48,6 @@ def is_consequence(passage: Passage, clause: Clause) -> bool:
     return passage.spellings[clause.first] == "则"
 
 
-def denied_words(passages: Iterable[Passage]) -> set[str]:
-    """The words that only all-clears have. On its own, the 漏油 of 未发现漏油 would report a fault."""
-    words: dict[bool, set[str]] = {True: set(), False: set()}
-    for passage in passages:
-        for clause in passage.clauses:
-            words[is_all_clear(passage, clause)].update(passage.spellings[clause.first : clause.stop])
-    return words[True] - words[False]
-
-
 def without_lead(passage: Passage, clause: Clause) -> int:
     """The first word after 客户反映 or 经检查发现."""
     first = lead = without_opener(passage, clause)
@@ -77,7 +67,7 @@ def worth_of(passage: Passage) -> list[Worth]:
     """For each clause."""
     listed = {each.first for each in passage.clauses if each.field is Field.CAUSE and each.is_item}
     settled = max({each.first for each in passage.clauses if _settles(passage, each)} - listed, default=-1)
-    is_report = any(clause.field for clause in passage.clauses) or settled >= 0  # Elsewhere, a step may be the advice.
+    is_report = passage.has_fields or settled >= 0  # Elsewhere, a step may be the advice.
     clear = [is_all_clear(passage, clause) for clause in passage.clauses]
     worths = []
     for number, clause in enumerate(passage.clauses):
@@ -129,7 +119,6 @@ def find_repair(passage: Passage) -> int | None:
 
 def parts_of(passage: Passage, worths: list[Worth]) -> list[Field]:
     """Each clause's field, as a reader would name it rather than as the form does."""
-    has_fields = any(clause.field for clause in passage.clauses)
     findings = {each.sentence for each in passage.clauses if _settles(passage, each)}
     is_story = sum(each.stop - each.first for each in passage.clauses if each.field is Field.CAUSE) > _SHORT_CAUSE
     parts = []
@@ -141,7 +130,7 @@ def parts_of(passage: Passage, worths: list[Worth]) -> list[Field]:
         ):
             parts.append(Field.ANALYSIS)
         else:
-            parts.append(clause.field or (Field.SYMPTOM if has_fields else Field.NONE))
+            parts.append(clause.field or (Field.SYMPTOM if passage.has_fields else Field.NONE))
     return parts
 
 

@@ -71,6 +71,14 @@ def _leads_into(before: Word, title: list[Word]) -> bool:
     return is_half or (before.tag == "v" and any(word.text in ("后", "时") for word in title[:4]))
 
 
+def is_noun_phrase(words: list[Word]) -> bool:
+    """One phrase with 的 that does not end in a predicate: 油泵的密封方法, but not 油泵的密封圈损坏."""
+    spellings = [word.text for word in words]
+    if "的" not in spellings or not {" ", "，", ",", "："}.isdisjoint(spellings):
+        return False
+    return spellings[-2] == "的" or words[-1].tag not in ("v", "a", "m", "ul")
+
+
 def brackets_match(text: str) -> bool:
     depth = 0
     for character in text:

@@ -1,39 +1,42 @@
-"""What kind of text this is. Fault records and contracts each have rules of their own."""
+"""What kind of text this is. Fault records and the terms of a tender each have rules of their own."""
 
 import re
+from enum import Enum, auto
 from functools import cache
 
 from engine.resources import lexicon
 from engine.text import any_of
 
-_CHARS_A_CUE = 150
+_CHARS_A_CUE = 70
 _ENOUGH_CUES = 3
+_FAULTS_A_TERM = 2  # Specifications name faults too: 具有故障报警功能.
 
 
-def is_about_faults(text: str) -> bool:
-    """The reader sees faults in any prose, so its marks count only where this holds."""
-    faults, contract, _ = _counts(text)
-    return faults > contract and faults >= min(len(text) / _CHARS_A_CUE, _ENOUGH_CUES)
+class Genre(Enum):
+    RECORD = auto()  # The reader sees faults in any prose, so its marks count only here.
+    CONTRACT = auto()
+    SPECIFICATION = auto()
+    PROSE = auto()
+
+    @property
+    def is_tender(self) -> bool:
+        return self in (Genre.CONTRACT, Genre.SPECIFICATION)
 
 
-def is_contract(text: str) -> bool:
-    faults, contract, _ = _counts(text)
-    return contract >= max(faults, 2)
-
-
-def is_from_a_tender(text: str) -> bool:
-    """A contract, or the specification that goes with one."""
-    faults, contract, terms = _counts(text)
-    return contract + terms >= max(faults, 2) and not is_about_faults(text)
+def genre_of(text: str, has_fields: bool) -> Genre:
+    faults, contract, terms = (len(cues.findall(text)) for cues in _cues())
+    prescribes = not has_fields and terms >= 2 and _FAULTS_A_TERM * (contract + terms) > faults
+    has_cues = has_fields or faults >= min(len(text) / _CHARS_A_CUE, _ENOUGH_CUES)
+    if faults > contract and has_cues and not prescribes:
+        return Genre.RECORD
+    if contract >= max(faults, 2):
+        return Genre.CONTRACT
+    return Genre.SPECIFICATION if prescribes or contract + terms >= max(faults, 2) else Genre.PROSE
 
 
 @cache
 def problem_words() -> list[str]:
     return [word for kind in lexicon("summaries")["problems"].values() for word in kind]
-
-
-def _counts(text: str) -> list[int]:
-    return [len(cues.findall(text)) for cues in _cues()]
 
 
 @cache

@@ -41,7 +41,6 @@ _NUMBERING = re.compile(
     r"|(?<=[\u4e00-\u9fff])a[)）](?=[\u4e00-\u9fff])"
     r"|(?m:^|(?<=。))\d{1,2}(?:\.\d{1,2})+ +(?=[\u4e00-\u9fff]{3})"
     r"|(?<=。)\d{1,2}(?:\.\d{1,2})+(?=[\u4e00-\u9fff]{2}[方人商])"
-    r"|(?<=[\u4e00-\u9fff。])\d(?:\.\d{1,2}){2,} *(?=现象|处理)"
 )
 _RUN_IN_NUMBER = re.compile(r"(?<![\dA-Za-z第图表缸#.、\-~])(\d)[、.；](?!\1)(?=[\u4e00-\u9fffA-Z]\D{3})")
 _RUN_IN_BRACKET = re.compile(r"(?<![式图表第和与及、\d(（])[（(]?(\d)[)）](?=\w{3})")
@@ -51,7 +50,7 @@ _BARE_NUMBER = re.compile(
 _LONGEST_BARE_ITEM = 40
 # A full stop that is no decimal point: after Chinese, or before a space.
 _FULL_STOP = r"(?<=[\u4e00-\u9fff])\.(?!\d)|(?<=[a-z]{3}|..\d|..[)%])\.(?= +[A-Z]|\s*$)"
-_NOISE = re.compile(rf"^\d+号\w{{0,4}}?(?=故障报告)|\[(?:语音|图片|视频)\]|{_FULL_STOP}")
+_NOISE = re.compile(rf"\[(?:语音|图片|视频)\]|{_FULL_STOP}")
 # Field names in the form of a question or its answer: 油泵漏油是什么原因？答：原因有…
 _QUESTION = (
     r"(?:的?(?:主要)?原因(?:主要)?(?:是什么|有[哪那]些|有几种)|(?:是什么|是何|(?:主要)?有哪些)原因"
@@ -59,16 +58,17 @@ _QUESTION = (
     r"|(?:常见)?的(?:原因|故障)[及和与]?(?:处理|排除)(?:方法|措施)?是?|(?:主要|通常)?有[以如]下(?:几[点种个])?原因(?=[：:])"
     r"|的?(?:主要)?原因(?:主要)?有(?:[以如]下几[点种个])?(?=[：:])|答：原因(?:主要)?有)[?？：:]?"
 )
-_BARE_NAME = r"(?:现象|原因)(?:[：:]|(?=a[)）]))|(?:(?<=\.\d)|(?<=\.\d ))现象"
+_BARE_NAME = r"(?:现象|原因)(?:[：:]|(?=a[)）]))"
+_INFERENCE = r"(?:(?:[由据]此)?(?:可以?)?(?:判断|推断)(?=可能))?"
 _PROSE_NAME = 5  # characters; a longer field name is never part of a sentence
 _ENDS_A_STATEMENT = ("引起的", "造成的", "不对")
-_HEADING_SAID_AGAIN = re.compile(r"([\u4e00-\u9fff]{2,20})(?=\w{0,4}?\1[是为])")
 
 
 def find_lead_ins(text: str, word_ends: Collection[int]) -> list[LeadIn]:
     numbers = [LeadIn(start, end, is_number=True) for start, end in _numbers(text)]
     noise = [LeadIn(*found.span()) for found in _NOISE.finditer(text)]
-    return [*_field_names(text, word_ends), *numbers, *noise, *_breaks(text)]
+    breaks = [LeadIn(found.start(1), found.start(1)) for found in _run_on_finding().finditer(text)]
+    return [*_field_names(text, word_ends), *numbers, *noise, *breaks]
 
 
 @cache
@@ -79,7 +79,8 @@ def _record_words(name: str) -> tuple[str, ...]:
 @cache
 def _names() -> re.Pattern[str]:
     label = rf"(?<![\u4e00-\u9fff]){any_of(_record_words('labels'))}\d*\s*[：:]"
-    return re.compile(rf"(?P<sure>{_QUESTION}|{label})|{any_of(_record_words('headings'))}[：:]?|{_BARE_NAME}")
+    heading = rf"{_INFERENCE}{any_of(_record_words('headings'))}[：:]?"
+    return re.compile(rf"(?P<sure>{_QUESTION}|{label})|{heading}|{_BARE_NAME}")
 
 
 def _field_names(text: str, word_ends: Collection[int]) -> Iterator[LeadIn]:
@@ -123,10 +124,3 @@ def _bare_numbers(text: str) -> list[tuple[int, int]]:
 @cache
 def _run_on_finding() -> re.Pattern[str]:
     return re.compile(rf"(?:故障|问题|损坏|[)）]) ?({any_of(_record_words('finding_openers'))})")
-
-
-def _breaks(text: str) -> Iterator[LeadIn]:
-    for found in _run_on_finding().finditer(text):
-        yield LeadIn(found.start(1), found.start(1))
-    if heading := _HEADING_SAID_AGAIN.match(text):
-        yield LeadIn(*heading.span())

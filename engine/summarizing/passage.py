@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from engine.summarizing.genre import Genre, genre_of
 from engine.summarizing.keywords import core_words
 from engine.summarizing.lead_ins import Field, LeadIn, find_lead_ins
 from engine.summarizing.words import Word, is_chinese, split_words
@@ -25,6 +26,7 @@ class Clause:
     sentence: int
     field: Field
     is_item: bool  # whether its sentence is numbered
+    is_fused: bool  # whether its number and its first figure read as one figure: 2.1块屏幕
 
     @property
     def indexes(self) -> range:
@@ -78,6 +80,14 @@ class Passage:
         return marks
 
     @cached_property
+    def has_fields(self) -> bool:
+        return any(clause.field for clause in self.clauses)
+
+    @cached_property
+    def genre(self) -> Genre:
+        return genre_of(self.text, self.has_fields)
+
+    @cached_property
     def core(self) -> dict[str, float]:
         return core_words([word for clause in self.clauses for word in self.words[clause.first : clause.stop]])
 
@@ -92,6 +102,7 @@ def read_passage(text: str, most_words: int | None = None) -> Passage:
     passage = Passage(text, words, [])
     asides = _asides(words)
     lead_ins, skipped = _place_lead_ins(passage, found, asides)
+    fused = {passage.words_in(each.end - 1, each.end)[0] for each in found if each.is_number} - skipped
     first, sentence, field, is_item = 0, 0, Field.NONE, False
     for index, word in enumerate([*words, Word("\n", 0, 0, "x")]):
         if word.text == "\n" and 0 < index < len(words) and words[index - 1].text in _COMMAS and first == index:
@@ -109,7 +120,7 @@ def read_passage(text: str, most_words: int | None = None) -> Passage:
         if first < stop:
             if field is Field.SUSPECTS and not is_item and passage.clauses and passage.clauses[-1].field is field:
                 field = field if passage.clauses[-1].sentence == sentence else Field.ANALYSIS  # The list is over.
-            passage.clauses.append(Clause(first, stop, sentence, field, is_item))
+            passage.clauses.append(Clause(first, stop, sentence, field, is_item, first in fused))
         if (is_stop or index in lead_ins) and passage.clauses and passage.clauses[-1].sentence == sentence:
             sentence, is_item = sentence + 1, False
         for lead_in in lead_ins.get(index, ()):

@@ -92,7 +92,7 @@ def _render(units: Collection[Unit], most_chars: int) -> str:
         has_room = most_chars >= _ROOM_FOR_LABELS or unit.part is Field.SUSPECTS
         label = lexicon("summaries")["field_labels"].get(unit.part, "") if has_room else ""
         if before and _goes_on(before, unit):
-            parts += ["，" if before.closing else " ", unit.continues]
+            parts += ["；" if before.sentence != unit.sentence else "，" if before.closing else " ", unit.continues]
         elif label != label_before:
             parts += ["。" * bool(before), label, "：" * bool(label), unit.text]
         elif before:
@@ -106,7 +106,8 @@ def _render(units: Collection[Unit], most_chars: int) -> str:
 def _goes_on(before: Unit, unit: Unit) -> bool:
     turns = unit.continues.startswith(tuple(fluency_words("contrasts")))
     same_sentence = (before.window, before.sentence) == (unit.window, unit.sentence)
-    return same_sentence and (turns or before.number + 1 == unit.number)
+    is_next = (before.window, before.number + 1) == (unit.window, unit.number)
+    return same_sentence + turns + is_next >= 2
 
 
 def _in_latin_marks(text: str, most_chars: int) -> str:

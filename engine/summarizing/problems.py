@@ -7,10 +7,10 @@ from functools import cache
 import numpy as np
 
 from engine.resources import lexicon
-from engine.summarizing.faithfulness import find_joints, meaning_words
+from engine.summarizing.faithfulness import ends_in_denial, find_joints
 from engine.summarizing.features import FAULT, IN_TITLE, PART
 from engine.summarizing.findings import concludes, is_all_clear, is_consequence
-from engine.summarizing.genre import is_about_faults
+from engine.summarizing.genre import Genre
 from engine.summarizing.model import Reading
 from engine.text import any_of
 
@@ -28,11 +28,10 @@ def main_problem(reading: Reading) -> tuple[str, str]:
     """(problem, part). A fault that the lexicon does not list keeps the record's own words."""
     passage, chances = reading.passage, reading.chances
     joints = find_joints(passage)
-    denials = tuple(meaning_words("closing_denials"))
 
     def is_stated(first: int) -> bool:
         clause = passage.clause_at(first)
-        is_denied = passage.quote(clause.first, clause.stop).endswith(denials) or is_all_clear(passage, clause)
+        is_denied = ends_in_denial(passage, clause) or is_all_clear(passage, clause)
         return joints.governor[first] < 0 and not (is_denied or is_consequence(passage, clause))
 
     def weight(first: int, stop: int) -> float:
@@ -45,7 +44,7 @@ def main_problem(reading: Reading) -> tuple[str, str]:
         denied_within = passage.text[passage.words[first].start : match.start()].endswith(tuple("不未无没防"))
         if is_stated(first) and not denied_within:
             found.append((weight(first, stop), -first, kind_of[match[0]]))
-    if not found and is_about_faults(passage.text):
+    if not found and passage.genre is Genre.RECORD:
         is_report = any(clause.field or concludes(passage, clause) for clause in passage.clauses)
         for first, stop in _runs(chances[:, FAULT] > _SURE_OF_UNLISTED):
             if joints.governor[first] == first - 1 >= 0:  # 不 + 工作

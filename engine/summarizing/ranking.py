@@ -18,7 +18,8 @@ _PULL, _GOING_ON = 1.5, 0.5
 _TEMPERATURE = 2.5
 _AGREEMENT = 0.4
 _DOUBT = 0.02
-# A statement with more doubt comes last. A name such as 油泵的密封方法 asserts too little to be false.
+# A title with more doubt comes last. But where the writer mostly proposes names, such as 油泵的密封方法, a name
+# stays: it asserts too little to be false.
 _UNSURE = 3.0
 _TOO_ALIKE = 0.9
 
@@ -29,6 +30,7 @@ class Candidate:
     content: float  # the overlap with a good title that the reader expects
     doubt: float
     cost: float  # minus its log probability; infinite for a phrase that the writer did not propose
+    is_name: bool  # a noun phrase, and no statement
 
 
 def rank(candidates: list[Candidate], passage: Passage, joints: Joints) -> Iterator[str]:
@@ -45,7 +47,8 @@ def rank(candidates: list[Candidate], passage: Passage, joints: Joints) -> Itera
     agreement = overlap @ belief / max(belief.sum(), 1e-30)
     chosen: list[int] = []
     merit = _AGREEMENT * agreement + (1 - _AGREEMENT) * content - _DOUBT * doubt
-    unsure = [each.doubt > _UNSURE and "的" not in each.text for each in candidates]
+    names = np.array([each.is_name for each in candidates])
+    unsure = (doubt > _UNSURE) & ~(names & (belief @ names > belief @ ~names))
     for index in np.lexsort((-merit, unsure)):
         text = candidates[index].text
         differs = all(overlap[index, other] < _TOO_ALIKE and text != candidates[other].text for other in chosen)

@@ -16,8 +16,8 @@ from engine.errors import FanbenError
 from engine.inference.session import batch_size
 from engine.library.digest import Digest
 from engine.progress import Progress, no_progress
+from engine.summarizing.denials import as_stated
 from engine.summarizing.features import IN_SUMMARY, PICKED
-from engine.summarizing.findings import denied_words
 from engine.summarizing.keywords import core_words
 from engine.summarizing.model import SHIPPED_MODEL, Reading, SummaryModel
 from engine.summarizing.options import Options
@@ -100,8 +100,7 @@ class Summarizer:
         text, digest = job.text.strip(), Digest()
         starts, readings = sorted(job.readings), [reading for _, reading in sorted(job.readings.items())]
         core = readings[0].passage.core if len(job.windows) == 1 and readings else core_words(split_words(text))
-        denied = denied_words(reading.passage for reading in readings)
-        digest.core_words = [word for word in core if word not in denied]
+        digest.core_words = as_stated(core, (reading.passage for reading in readings))
         if options.summary and len(text) <= options.summary_chars:
             digest.summary, digest.spans = text, [(0, len(job.text))] if text else []
         elif options.summary:

@@ -6,13 +6,19 @@ from itertools import islice
 import numpy as np
 
 from engine.summarizing.beam import Search, Written
-from engine.summarizing.dependence import find_needs
 from engine.summarizing.faithfulness import Joints, find_joints, meaning_words
 from engine.summarizing.features import FAULT, START_TITLE
 from engine.summarizing.findings import Worth, is_consequence, parts_of, without_lead, worth_of
-from engine.summarizing.fluency import fluency_words, is_whole_phrase, repeats_itself, sets_the_scene, stands_alone
-from engine.summarizing.fragments import binds, is_broken, mentions_a_list
-from engine.summarizing.genre import is_about_faults, is_from_a_tender
+from engine.summarizing.fluency import (
+    is_noun_phrase,
+    is_whole_phrase,
+    repeats_itself,
+    sets_the_scene,
+    stands_alone,
+)
+from engine.summarizing.fragments import is_broken, mentions_a_list
+from engine.summarizing.genre import Genre
+from engine.summarizing.headings import usual_heading
 from engine.summarizing.lead_ins import Field
 from engine.summarizing.lists import ruled_items
 from engine.summarizing.model import Reading, SummaryModel
@@ -20,9 +26,11 @@ from engine.summarizing.options import Options
 from engine.summarizing.passage import Passage
 from engine.summarizing.ranking import Candidate, Content, rank
 from engine.summarizing.splices import doubt_of, with_pauses
+from engine.summarizing.tender_titles import keep_sound
 
 BEAM = 10
 CANDIDATES = 3
+_SURE = 1.0  # A title of less cost goes before the usual heading, so that fine-tuning can teach another.
 _PHRASES = 4
 _SHORT_TEXT = 10  # characters; there is nothing to leave out
 _PHRASE_DOUBT = 0.5
@@ -35,24 +43,29 @@ _RECORD_CAUTION = 4, 2.5  # of splices and late starts: either can change what i
 def write_titles(model: SummaryModel, reading: Reading, options: Options) -> list[str]:
     joints = find_joints(reading.passage, for_title=True)
     candidates = find_candidates(model, reading, joints, options)
-    return list(islice(rank(candidates, reading.passage, joints), CANDIDATES))
+    titles = list(islice(rank(candidates, reading.passage, joints), CANDIDATES))
+    heading = usual_heading(reading.passage.text) if reading.passage.genre.is_tender else ""
+    if 0 < len(heading) <= options.title_chars:
+        is_sure = any(each.cost < _SURE and each.text in titles[:1] for each in candidates)
+        titles.insert(is_sure, heading)
+    return list(dict.fromkeys(titles))[:CANDIDATES]
 
 
 def find_candidates(model: SummaryModel, reading: Reading, joints: Joints, options: Options) -> list[Candidate]:
     passage, most_chars = reading.passage, options.title_chars
-    content, is_record = Content(reading), is_about_faults(passage.text)
+    content, is_record = Content(reading), passage.genre is Genre.RECORD
     stale, symptom_clauses = _record_clauses(passage) if is_record else (set(), set())
     usable = passage.is_content | np.isin(passage.spellings, ("，", ","))
-    usable &= ~np.isin(passage.clause_of, [*stale, *ruled_items(passage, ("negations",))])
+    fused = [number for number, clause in enumerate(passage.clauses) if clause.is_fused]
+    usable &= ~np.isin(passage.clause_of, [*stale, *fused, *ruled_items(passage, ("negations",))])
     outputs = []
     if options.rewriting and len(passage.text.strip()) > _SHORT_TEXT:
         beams = Search(model, reading, joints, usable, options).run(START_TITLE, BEAM, most_chars, content.pull())
         outputs = [with_pauses(each, passage) for each in beams if _reads_well(each, passage, is_record)]
     phrases = [each for each in _phrases(passage, joints, most_chars) if usable[each.copied].all()]
-    if is_from_a_tender(passage.text):
-        needs = find_needs(passage, [False] * len(passage.clauses))
-        kept = [[each for each in group if _keeps_terms(each, passage, needs)] for group in (outputs, phrases)]
-        outputs, phrases = kept if any(kept) else ([], phrases)
+    if passage.genre.is_tender:
+        outputs, sound = keep_sound(outputs, passage), keep_sound(phrases, passage)
+        phrases = sound if sound or outputs else phrases
     phrases = sorted(phrases, key=lambda each: content.of(each.text(passage)), reverse=True)[:_PHRASES]
     faults = reading.chances[:, FAULT] * usable * is_record
     symptoms = np.isin(passage.clause_of, list(symptom_clauses)) & usable
@@ -64,7 +77,7 @@ def find_candidates(model: SummaryModel, reading: Reading, joints: Joints, optio
         is_empty = misses_the_fault or len(text) < _SHORTEST or is_broken(text) or mentions_a_list(text)
         doubt += doubt_of(written, passage, *caution) + _EMPTY * is_empty
         doubt += _NOT_THE_SYMPTOM * (symptoms.any() and not symptoms[written.copied].any())
-        return Candidate(text, content.of(text), doubt, cost)
+        return Candidate(text, content.of(text), doubt, cost, is_noun_phrase(written.tagged(passage)))
 
     candidates = [candidate(each, 0, sum(each.costs)) for each in outputs]
     candidates += [candidate(each, _PHRASE_DOUBT, math.inf) for each in phrases]
@@ -87,25 +100,9 @@ def _reads_well(written: Written, passage: Passage, is_record: bool) -> bool:
         return False
     if is_record and not meaning_words("questions").isdisjoint(written.words(passage)):
         return False
-    return stands_alone(written.words(passage)) and is_whole_phrase(passage, copied)
-
-
-def _keeps_terms(written: Written, passage: Passage, needs: list[set[int]]) -> bool:
-    """A title from a tender is one stretch of it: a mere name, or the start of a sentence with its conditions."""
-    first, last = written.copied[0], written.copied[-1]
-    if written.pieces != tuple(range(first, last + 1)):
+    if is_record and len({passage.clause_at(index).sentence for index in copied}) > 1:
         return False
-    clauses = set(passage.clause_of[first : last + 1].tolist())
-    opening, closing = passage.clauses[min(clauses)], passage.clauses[max(clauses)]
-    if first <= without_lead(passage, opening) and last + 1 == closing.stop:
-        opens_sentence = not passage.goes_on(min(clauses))
-        is_whole = binds(passage, closing) and fluency_words("coverbs").isdisjoint(written.words(passage))
-        ends_well = is_whole or passage.mark_after(closing) not in ("，", ",")
-        return opens_sentence and ends_well and all(needs[clause] <= clauses for clause in clauses)
-    is_name = all(word.tag.startswith(("n", "vn", "eng", "uj", "b")) for word in passage.words[first : last + 1])
-    goes_on = last + 1 < closing.stop and passage.words[last + 1].tag.startswith(("n", "vn"))
-    has_a_half_before = first > opening.first and passage.words[first - 1].tag in ("n", "b", "a")
-    return is_name and not (goes_on or has_a_half_before)
+    return stands_alone(written.words(passage)) and is_whole_phrase(passage, copied)
 
 
 def _phrases(passage: Passage, joints: Joints, most_chars: int) -> list[Written]:

@@ -17,7 +17,7 @@ from engine.summarizing.fragments import (
     mentions_a_list,
     states_a_term,
 )
-from engine.summarizing.genre import is_about_faults, is_contract
+from engine.summarizing.genre import Genre
 from engine.summarizing.lead_ins import Field
 from engine.summarizing.model import Reading
 from engine.summarizing.passage import Passage
@@ -29,11 +29,14 @@ _SHORT_SYMPTOM = 26  # characters of a sentence that is kept whole
 _SYMPTOM = 0.01  # the least chance of one in which the reader marks no fault
 # What is left of a clause's chance if it is:
 _PARTIAL = 0.4  # an item of a list, or a rule that its sentence goes on from
+_LATER = 0.5  # in a tender, and not in the sentence that opens its section
+_NOTE = 0.1  # in a tender's note
 _FRAGMENT = 0.08  # cut short
 _NO_NEWS = 0.03  # an all-clear or a step of the search
 _HEADING = 1e-4
 # Brackets that limit or deny nothing, after a word that no figure could join.
 _ASIDE = re.compile(r"(?<=[\u4e00-\u9fff》”])[（(][^（()）不未无非除仅限如若须或]{6,}[)）]")
+_NOTE_LABEL = re.compile("(?:备?注|说明)[：:]")
 _SPACES = re.compile(r"\s{2,}")
 
 
@@ -81,12 +84,13 @@ def find_units(window: int, reading: Reading, joints: Joints, core: dict[str, fl
         )
         weights = {passage.spellings[index]: float(salience[index]) for index in range(first, stop)}
         chance = float(reading.chances[clause.first, PICKED]) if text and not is_pleasantry(passage, clause) else 0
-        following, goes_on = passage.mark_after(clause), passage.goes_on(number)
+        following = passage.mark_after(clause)
+        goes_on = passage.goes_on(number) or passage.spellings[clause.first] in fluency_words("contrasts")
         closing = "" if following.isalnum() else following
         units.append(
             Unit(window, number, clause.sentence, first, stop, text, chance, weights, whole * goes_on, closing)
         )
-    if is_about_faults(passage.text):
+    if passage.genre is Genre.RECORD:
         _weigh_record(units, reading)
     else:
         _weigh_prose(units, passage, most_chars)
@@ -100,7 +104,11 @@ def find_units(window: int, reading: Reading, joints: Joints, core: dict[str, fl
 
 def _doubt_fragments(units: list[Unit], passage: Passage) -> None:
     clauses = dict(zip(units, passage.clauses, strict=True))
-    broken = {unit for unit, clause in clauses.items() if is_broken(passage.quote(clause.first, clause.stop))}
+    broken = {
+        unit
+        for unit, clause in clauses.items()
+        if clause.is_fused or is_broken(passage.quote(clause.first, clause.stop))
+    }
     broken |= {unit for unit in units if not unit.part and breaks_off(passage, unit.number)}
     listing = {unit for unit in units if mentions_a_list(unit.text)}
     cut = {unit for unit, clause in clauses.items() if unit.stop < clause.stop}
@@ -151,7 +159,9 @@ def _weigh_record(units: list[Unit], reading: Reading) -> None:
 def _weigh_prose(units: list[Unit], passage: Passage, most_chars: int) -> None:
     """Prose is quoted in whole sentences. One that is too long loses its asides, and then its end."""
     least, sentences = find_needs(passage, [False] * len(units)), whole_sentences(passage)
-    in_contract = is_contract(passage.text)
+    in_contract = passage.genre is Genre.CONTRACT
+    notes = {unit.sentence for unit in units if _NOTE_LABEL.match(unit.text)}
+    opening = next((unit.sentence for unit in units if not is_fragment(passage, unit.number)), None)
     for unit in [unit for unit in units if _size(units, sentences[unit.number]) > most_chars]:
         unit.text, unit.continues = _ASIDE.sub("", unit.text) or unit.text, _ASIDE.sub("", unit.continues)
     for unit, needs, sentence in zip(units, least, sentences, strict=True):
@@ -159,6 +169,8 @@ def _weigh_prose(units: list[Unit], passage: Passage, most_chars: int) -> None:
             sentence = {number for number in sentence if number < unit.number}
             unit.is_flawed = not binds(passage, passage.clauses[max({unit.number, *needs})])
             unit.chance *= _FRAGMENT if unit.is_flawed else _PARTIAL
+        if passage.genre.is_tender:
+            unit.chance *= _NOTE if unit.sentence in notes else 1 if unit.sentence == opening else _LATER
         if in_contract and not any(states_a_term(units[number].text) for number in {unit.number, *sentence}):
             unit.is_flawed = True
         unit.least_needs, unit.needs = ([units[number] for number in each] for each in (needs, needs | sentence))

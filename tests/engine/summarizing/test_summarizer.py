@@ -50,6 +50,20 @@ def test_a_negation_is_never_lost(denial):
     assert "漏油" not in found.core_words
 
 
+@pytest.mark.parametrize(
+    ("text", "denied", "shown"),
+    [
+        ("拆下滤芯，滤芯并不很脏，但油路堵塞。", "很脏", "不很脏"),
+        ("空压机无法启动，接触器烧损。", "启动", "无法启动"),
+        ("乙方不得将工程转包，违者解除合同。", "转包", "解除合同"),
+    ],
+)
+def test_a_core_word_never_loses_its_negation(text, denied, shown):
+    words = digest(text).core_words
+    assert denied not in words
+    assert shown in words
+
+
 def test_a_summary_tells_the_symptom_from_its_suspects_and_its_repair():
     text = (
         "故障现象：输送带跑偏。原因分析：1、托辊卡死；2、滚筒粘料。处理方法：停机后清点工具并挂好警示牌。检查托辊转动是否灵活。"
@@ -99,6 +113,18 @@ def test_a_sentence_that_is_too_long_loses_an_aside_but_not_an_exception():
         digest(text, summary_chars=42).summary
         == "卖方应在合同生效后三十日内（法定节假日除外）将货物运至买方仓库并完成卸货。"
     )
+
+
+def test_an_item_whose_number_runs_into_its_figure_is_not_quoted():
+    text = "2.1块触摸屏，安装在机柜正面，供值班员查看。\n3.支持断电后自动恢复运行。\n4.支持把记录导出到优盘保存。"
+    found = digest(text, summary_chars=40)
+    assert "支持" in found.summary
+    assert not any("1块" in output for output in (found.summary, *found.titles))
+
+
+def test_an_exception_after_a_semicolon_keeps_its_but():
+    text = "乙方不得把甲方的图纸交给他人；但甲方已经公开的除外。" + "附件一。" * 5
+    assert digest(text, summary_chars=40).summary == "乙方不得把甲方的图纸交给他人；但甲方已经公开的除外。"
 
 
 def test_no_title_states_what_only_follows_from_a_condition():
