@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -51,17 +51,18 @@ def opens_condition(word: str) -> bool:
     return word.lower() in meaning_words("conditions") or (word[0] == "若" and not word.startswith("若干"))
 
 
-def _governs(word: Word, kinds: tuple[str, ...]) -> bool:
-    text = word.text.lower()
+@lru_cache(maxsize=8192)
+def _governs(spelling: str, tag: str, kinds: tuple[str, ...]) -> bool:
+    text = spelling.lower()
     if any(opens_condition(text) if name == "conditions" else text in meaning_words(name) for name in kinds):
         return True
     # The segmenter often joins a negation to its neighbour: 未发现, 均未, 不含.
     joined = text[0] in "不未没沒无無" or text[-1] in "不未没沒无無"
-    return joined and word.tag[:1] not in ("a", "b") and not _not_negation().match(text)
+    return joined and tag[:1] not in ("a", "b") and not _not_negation().match(text)
 
 
 def negates(word: Word) -> bool:
-    return _governs(word, ("negations",))
+    return _governs(word.text, word.tag, ("negations",))
 
 
 def ends_in_denial(passage: Passage, clause: Clause) -> bool:
@@ -84,7 +85,7 @@ def find_joints(passage: Passage, *, for_title: bool = False) -> Joints:
             governor[index] = latest
             if index > clause.first:
                 bound[index] = latest == index - 1 or _tied(words[index - 1], words[index])
-            if _governs(words[index], kinds):
+            if _governs(words[index].text, words[index].tag, kinds):
                 latest = index
         _bind_names(words, clause, bound)
     closes = ~bound[1:]

@@ -35,5 +35,6 @@ def _is_content(word: Word) -> bool:
 @cache
 def _idf() -> dict[str, float]:
     # Importing jieba.analyse would take seconds to load a tagger that is not needed.
-    fields = package_file("jieba", "analyse/idf.txt").read_text("utf-8").split()
-    return dict(zip(fields[::2], map(float, fields[1::2]), strict=True))
+    # A line at a time, since one long call would hold Python's lock and stall the window.
+    with package_file("jieba", "analyse/idf.txt").open(encoding="utf-8") as lines:
+        return {word: float(idf) for word, idf in map(str.split, lines)}

@@ -1,6 +1,6 @@
 """The hybrid: the reader picks clauses, and the writer shortens those that it is sure of."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
@@ -43,7 +43,7 @@ def write_summary(
         for unit in find_units(window, reading, joints[window], core, most_chars)
     ]
     if options.rewriting:
-        for group in _groups(pick(units, round(most_chars * _SHORTLIST))):
+        for group in _groups(filter(_may_shorten, pick(units, round(most_chars * _SHORTLIST)))):
             _rewrite(group, model, readings[group[0].window], joints[group[0].window], options)
     chosen = pick(units, most_chars)
     if not chosen:  # No sentence fits, so a part of one has to do.
@@ -55,7 +55,12 @@ def write_summary(
     return Summary(join(chosen, most_chars), quoted)
 
 
-def _groups(units: list[Unit]) -> Iterator[list[Unit]]:
+def _may_shorten(unit: Unit) -> bool:
+    is_plain = not (unit.needs or unit.is_repair) and meaning_words("doubts").isdisjoint(unit.weights)
+    return is_plain and not fluency_words("fillers").isdisjoint(unit.weights)
+
+
+def _groups(units: Iterable[Unit]) -> Iterator[list[Unit]]:
     for _, in_window in groupby(units, lambda unit: unit.window):
         group: list[Unit] = []
         for unit in in_window:
@@ -81,8 +86,6 @@ def _rewrite(units: list[Unit], model: SummaryModel, reading: Reading, joints: J
         worth = sum(unit.weights.get(word, 0) for word in set(words))
         if (
             in_order
-            and not (unit.needs or unit.is_repair)
-            and meaning_words("doubts").isdisjoint(unit.weights)
             and fluency_words("fillers").issuperset(set(unit.weights) - set(words))
             and len(text) < len(unit.text)
             and not (_EXISTS.intersection(words) and piece.copied[-1] + 1 < unit.stop)
