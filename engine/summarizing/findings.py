@@ -86,6 +86,10 @@ def names_a_problem(passage: Passage, clause: Clause) -> bool:
     return clause.field is not Field.REMEDY and any(word in text for word in problem_words())
 
 
+def names_a_repair(words: list[str]) -> bool:
+    return any(word in _words("repairs") for word in words)
+
+
 def _is_step(passage: Passage, clause: Clause) -> bool:
     text = passage.quote(without_opener(passage, clause), clause.stop)
     if any(word in text for word in meaning_words("questions")):

@@ -44,6 +44,9 @@ _NUMBERING = re.compile(
 )
 _RUN_IN_NUMBER = re.compile(r"(?<![\dA-Za-z第图表缸#.、\-~])(\d)[、.；](?!\1)(?=[\u4e00-\u9fffA-Z]\D{3})")
 _RUN_IN_BRACKET = re.compile(r"(?<![式图表第和与及、\d(（])[（(]?(\d)[)）](?=\w{3})")
+_RUN_IN_DOTTED = re.compile(
+    r"(?<=[\u4e00-\u9fff。；])(?<![第图表见照合足和及与])(\d{1,2}\.\d{1,2})\.\d{1,2} *(?![条款项节])(?=[\u4e00-\u9fff])"
+)
 _BARE_NUMBER = re.compile(
     r"(?<![\d.A-Za-z第])(\d) ?(?=[A-Z]{3}|(?![缸档挡号个次只根年月日天万小分路相级])[\u4e00-\u9fff])"
 )
@@ -58,7 +61,7 @@ _QUESTION = (
     r"|(?:常见)?的(?:原因|故障)[及和与]?(?:处理|排除)(?:方法|措施)?是?|(?:主要|通常)?有[以如]下(?:几[点种个])?原因(?=[：:])"
     r"|的?(?:主要)?原因(?:主要)?有(?:[以如]下几[点种个])?(?=[：:])|答：原因(?:主要)?有)[?？：:]?"
 )
-_BARE_NAME = r"(?:现象|原因)(?:[：:]|(?=a[)）]))"
+_BARE_NAME = r"(?:现象|原因)(?:[：:]|(?=a[)）]))|(?:(?<=\.\d)|(?<=\.\d ))(?:现象|原因)"
 _INFERENCE = r"(?:(?:[由据]此)?(?:可以?)?(?:判断|推断)(?=可能))?"
 _PROSE_NAME = 5  # characters; a longer field name is never part of a sentence
 _ENDS_A_STATEMENT = ("引起的", "造成的", "不对")
@@ -103,6 +106,8 @@ def _numbers(text: str) -> list[tuple[int, int]]:
     marks = [each for pattern in (_RUN_IN_NUMBER, _RUN_IN_BRACKET) for each in pattern.finditer(text)]
     numbers = {int(each[1]) for each in marks}
     counting = [each.span() for each in marks if {int(each[1]) - 1, int(each[1]) + 1} & numbers]
+    dotted = list(_RUN_IN_DOTTED.finditer(text))
+    counting += [each.span() for each in dotted if sum(other[1] == each[1] for other in dotted) > 1]
     lines = text.split("\n")
     starts = accumulate((len(line) + 1 for line in lines), initial=0)
     leads = [(start, start + lead.end) for start, lead in zip(starts, read_leads(lines), strict=False) if lead.end]

@@ -24,7 +24,9 @@ def pick(units: Sequence[Unit], most_chars: int) -> list[Unit]:
     choice = _Choice(most_chars)
     fitting = [unit for unit in units if unit.chance and choice.has_room_for(unit)]
     if all(unit.is_flawed for unit in fitting):
-        choice.add_best(heapq.nlargest(1, fitting, key=lambda unit: unit.chance * len(unit.with_needs())))
+        choice.add_best(
+            heapq.nlargest(1, fitting, key=lambda unit: (bool(unit.needs), unit.chance * len(unit.with_needs())))
+        )
     fitting = [unit for unit in fitting if not unit.is_flawed or unit.is_repair or unit.is_symptom]
     best = min(1, SUMMARY_CHARS / most_chars) * max((unit.chance for unit in fitting), default=0)
     faint = _FAINT_ASIDE if any(unit.part for unit in units) else _FAINT
@@ -107,7 +109,7 @@ def _goes_on(before: Unit, unit: Unit) -> bool:
     turns = unit.continues.startswith(tuple(fluency_words("contrasts")))
     same_sentence = (before.window, before.sentence) == (unit.window, unit.sentence)
     is_next = (before.window, before.number + 1) == (unit.window, unit.number)
-    return same_sentence + turns + is_next >= 2
+    return is_next and (same_sentence or turns)
 
 
 def _in_latin_marks(text: str, most_chars: int) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 from engine.summarizing.beam import Search, Written
 from engine.summarizing.faithfulness import Joints, find_joints, meaning_words
 from engine.summarizing.features import FAULT, START_TITLE
-from engine.summarizing.findings import Worth, is_consequence, parts_of, without_lead, worth_of
+from engine.summarizing.findings import Worth, is_consequence, names_a_repair, parts_of, without_lead, worth_of
 from engine.summarizing.fluency import (
     is_noun_phrase,
     is_whole_phrase,
@@ -102,6 +102,8 @@ def _reads_well(written: Written, passage: Passage, is_record: bool) -> bool:
         return False
     if is_record and len({passage.clause_at(index).sentence for index in copied}) > 1:
         return False
+    if is_record and copied[0] > passage.clause_at(copied[0]).first and names_a_repair(written.words(passage)[1:]):
+        return False  # 如有断线更换导线 would become a thing that was done.
     return stands_alone(written.words(passage)) and is_whole_phrase(passage, copied)
 
 

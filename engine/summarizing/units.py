@@ -143,6 +143,7 @@ def _weigh_record(units: list[Unit], reading: Reading) -> None:
             unit.chance = max(unit.chance, _NAMED)
     least = find_needs(passage, [unit.states_fault for unit in units])
     has_news = any(unit.states_fault for unit in units)  # If not, the all-clears are what the record has to say.
+    tells_the_fault = any(unit.states_fault and unit.part is not Field.REMEDY for unit in units)
     for unit, needs, sentence in zip(units, least, whole_sentences(passage), strict=True):
         unit.least_needs = [units[number] for number in needs]
         is_listed_remedy = unit.part is Field.REMEDY and passage.clauses[unit.number].is_item
@@ -152,6 +153,8 @@ def _weigh_record(units: list[Unit], reading: Reading) -> None:
             needs = sentence & {unit.number + 1}  # The fault is the case that an instruction is for.
         unit.needs = [units[number] for number in needs]
         rests_on = [worths[each.number] for each in unit.least_needs if each.number < unit.number]
+        if is_listed_remedy and tells_the_fault:  # One remedy of several would read as what was done.
+            unit.chance *= _NO_NEWS
         if has_news and Worth.NOTHING in (worths[unit.number], *rests_on) and not unit.concludes:
             unit.chance *= _NO_NEWS
 
