@@ -12,7 +12,7 @@ from engine.summarizing.passage import Clause, Passage
 _ENGLISH_SENTENCE = 4  # words; they have no part of speech
 _LONGEST_LABEL = 6  # words
 _ITS = re.compile(r"它|(?:发现)?其(?![他它余中次实])")
-_EXCEPTION = re.compile(r"但.*(?:除外|不在此限|不受此限)|否则")
+_EXCEPTION = re.compile(r"但.*(?:除外|不在此限|不受此限)|否则|[^（(]*的除外$")
 _SUBJECT_TAGS = ("n", "eng", "j", "s", "vn", "l", "r", "t", "b")
 _PREDICATE_TAGS = ("v", "a", "i", "l", "d", "z", "m")
 

@@ -54,6 +54,8 @@ def is_whole_phrase(passage: Passage, copied: list[int]) -> bool:
         return True
     if any(words[index].text in fluency_words("obligations") for index in copied):
         return False
+    if words[first].text == "当" and fluency_words("time_endings").isdisjoint(passage.spellings[first : last + 1]):
+        return False
     waits_for_verb = False
     for before, index in pairwise(copied):
         tag = words[index].tag

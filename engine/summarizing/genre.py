@@ -9,6 +9,7 @@ from engine.text import any_of
 
 _CHARS_A_CUE = 70
 _ENOUGH_CUES = 3
+_NUMBERED_LINE = re.compile(r"(?m)^\W{0,2}\d{1,2}[.、)）]")
 _FAULTS_A_TERM = 2  # Specifications name faults too: 具有故障报警功能.
 
 
@@ -25,7 +26,9 @@ class Genre(Enum):
 
 def genre_of(text: str, has_fields: bool) -> Genre:
     faults, contract, terms = (len(cues.findall(text)) for cues in _cues())
-    prescribes = not has_fields and terms >= 2 and _FAULTS_A_TERM * (contract + terms) > faults
+    has_terms = terms >= 2 and _FAULTS_A_TERM * (contract + terms) > faults
+    lists_terms = terms > 0 and len(_NUMBERED_LINE.findall(text)) > max(faults, 2)
+    prescribes = not has_fields and (has_terms or lists_terms)
     has_cues = has_fields or faults >= min(len(text) / _CHARS_A_CUE, _ENOUGH_CUES)
     if faults > contract and has_cues and not prescribes:
         return Genre.RECORD

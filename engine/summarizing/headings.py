@@ -10,7 +10,7 @@ _SENTENCE = re.compile(r"[^。；;\n]{6,}")
 _LONGEST_COUNTED = 60  # characters; a long sentence is no more to the point
 _OPENING = 2  # The first sentence counts so many times.
 _SUBJECT = 24  # characters; a cue that comes only once must be this near the start
-_MOST = 0.4
+_ENOUGH = 0.4
 
 
 def usual_heading(text: str) -> str:
@@ -24,7 +24,7 @@ def usual_heading(text: str) -> str:
         if len(cue.findall(text)) > 1 or cue.search(text, 0, _SUBJECT)
     }
     heading = max(shares, key=shares.__getitem__, default="")
-    if not heading or shares[heading] <= _MOST * sum(weights):
+    if not heading or shares[heading] <= _ENOUGH * sum(weights):
         return ""
     for usual, own in own_names.items():
         heading = heading.replace(usual, own)

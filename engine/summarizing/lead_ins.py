@@ -33,7 +33,7 @@ class LeadIn(NamedTuple):
 
 
 _NUMBERING = re.compile(
-    r"(?<=[ 。；;：:！？，,])(?:[（(]?(?:\d{1,2}|[一二三四五六七八九十a-z])[)）][、.．]?"
+    r"(?<=[ 。；;：:！？，,])(?<!\d[:：])(?:[（(]?(?:\d{1,2}|[一二三四五六七八九十a-z])[)）](?![至条款])[、.．]?"
     r"|[a-h][.:、](?=[\u4e00-\u9fff])"
     r"|(?:\d{1,2}(?:\.\d{1,2})*|[一二三四五六七八九十]{1,2})(?:、|[.．](?!\d))(?!\d+[号#、]))"
     r"|(?<![图见第按照])[①-⑳][、.]?"
@@ -43,7 +43,7 @@ _NUMBERING = re.compile(
     r"|(?<=。)\d{1,2}(?:\.\d{1,2})+(?=[\u4e00-\u9fff]{2}[方人商])"
 )
 _RUN_IN_NUMBER = re.compile(r"(?<![\dA-Za-z第图表缸#.、\-~])(\d)[、.；](?!\1)(?=[\u4e00-\u9fffA-Z]\D{3})")
-_RUN_IN_BRACKET = re.compile(r"(?<![式图表第和与及、\d(（])[（(]?(\d)[)）](?=\w{3})")
+_RUN_IN_BRACKET = re.compile(r"(?<![式图表第和与及至、\d(（])[（(]?(\d)[)）](?![至条款])(?=\w{3})")
 _RUN_IN_DOTTED = re.compile(
     r"(?<=[\u4e00-\u9fff。；])(?<![第图表见照合足和及与])(\d{1,2}\.\d{1,2})\.\d{1,2} *(?![条款项节])(?=[\u4e00-\u9fff])"
 )
@@ -64,7 +64,7 @@ _QUESTION = (
 _BARE_NAME = r"(?:现象|原因)(?:[：:]|(?=a[)）]))|(?:(?<=\.\d)|(?<=\.\d ))(?:现象|原因)"
 _INFERENCE = r"(?:(?:[由据]此)?(?:可以?)?(?:判断|推断)(?=可能))?"
 _PROSE_NAME = 5  # characters; a longer field name is never part of a sentence
-_ENDS_A_STATEMENT = ("引起的", "造成的", "不对")
+_ENDS_A_STATEMENT = ("引起的", "造成的", "导致的", "不对")
 
 
 def find_lead_ins(text: str, word_ends: Collection[int]) -> list[LeadIn]:

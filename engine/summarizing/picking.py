@@ -27,11 +27,11 @@ def pick(units: Sequence[Unit], most_chars: int) -> list[Unit]:
         choice.add_best(
             heapq.nlargest(1, fitting, key=lambda unit: (bool(unit.needs), unit.chance * len(unit.with_needs())))
         )
-    fitting = [unit for unit in fitting if not unit.is_flawed or unit.is_repair or unit.is_symptom]
+    fitting = [unit for unit in fitting if not unit.is_flawed or unit.is_repair or unit.comes_first]
     best = min(1, SUMMARY_CHARS / most_chars) * max((unit.chance for unit in fitting), default=0)
     faint = _FAINT_ASIDE if any(unit.part for unit in units) else _FAINT
     likely = [unit for unit in fitting if unit.chance > best * (_FAINT_FAULT if unit.states_fault else faint)]
-    choice.add_best([unit for unit in fitting if unit.is_symptom])
+    choice.add_best([unit for unit in fitting if unit.comes_first])
     choice.add_best(heapq.nlargest(1, (unit for unit in likely if unit.concludes), key=lambda unit: unit.chance))
     choice.add_best([unit for unit in likely if not unit.is_outdated])
     choice.add_best([unit for unit in fitting if unit.is_repair][-1:], if_new=False)

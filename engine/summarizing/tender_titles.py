@@ -9,37 +9,49 @@ from engine.summarizing.headings import is_commonplace
 from engine.summarizing.passage import Passage
 
 _NAME_TAGS = ("n", "vn", "eng", "uj", "b")
+_SHORTEST_NAME = 4
 
 
-def keep_sound(titles: list[Written], passage: Passage) -> list[Written]:
+def keep_sound(outputs: list[Written], phrases: list[Written], passage: Passage) -> tuple[list[Written], list[Written]]:
+    """The writer's outputs and the source's clauses that will do. If none will, a vague name beats a fragment."""
     needs = find_needs(passage, [False] * len(passage.clauses))
-    return [
-        each
-        for each in titles
-        if each.pieces == tuple(range(each.copied[0], each.copied[-1] + 1))
-        and not (is_broken(text := each.text(passage)) or is_commonplace(text))
-        and (_is_theme(each, passage) or _is_statement(each, passage, needs))
-    ]
+
+    def is_complete(written: Written) -> bool:
+        clauses = set(passage.clause_of[written.copied].tolist())
+        return all(needs[clause] <= clauses for clause in clauses) and not is_broken(written.text(passage))
+
+    def is_sound(written: Written) -> bool:
+        text = written.text(passage)
+        stands_out = passage.text.count(text) > 1 or written.copied[0] == passage.clause_at(written.copied[0]).first
+        is_theme = stands_out and _is_name(written, passage)
+        return (is_theme or (_is_statement(written, passage) and is_complete(written))) and not is_commonplace(text)
+
+    outputs = [each for each in outputs if each.pieces == tuple(range(each.copied[0], each.copied[-1] + 1))]
+    if any(sound := (list(filter(is_sound, outputs)), list(filter(is_sound, phrases)))):
+        return sound
+    names = [each for each in outputs if _is_name(each, passage) and len(each.text(passage)) >= _SHORTEST_NAME]
+    return names, [] if names else list(filter(is_complete, phrases))
 
 
-def _is_theme(written: Written, passage: Passage) -> bool:
-    """A whole name that comes again, or that opens its clause."""
-    first, last, name = written.copied[0], written.copied[-1], written.text(passage)
+def is_a_detail(written: Written, passage: Passage) -> bool:
+    """Said only once, and not at the start of its section."""
+    return passage.clause_of[written.copied[0]] > 1 and passage.text.count(written.text(passage)) < 2
+
+
+def _is_name(written: Written, passage: Passage) -> bool:
+    first, last = written.copied[0], written.copied[-1]
+    goes_on = last + 1 < passage.clause_at(last).stop and passage.words[last + 1].tag.startswith(("n", "vn"))
+    has_a_half_before = first > passage.clause_at(first).first and passage.words[first - 1].tag in ("n", "b", "a")
+    has_only_nouns = all(word.tag.startswith(_NAME_TAGS) for word in passage.words[first : last + 1])
+    return has_only_nouns and not (goes_on or has_a_half_before)
+
+
+def _is_statement(written: Written, passage: Passage) -> bool:
+    first, last = written.copied[0], written.copied[-1]
     opening, closing = passage.clause_at(first), passage.clause_at(last)
-    is_name = all(passage.words[index].tag.startswith(_NAME_TAGS) for index in written.copied)
-    goes_on = last + 1 < closing.stop and passage.words[last + 1].tag.startswith(("n", "vn"))
-    has_a_half_before = first > opening.first and passage.words[first - 1].tag in ("n", "b", "a")
-    stands_out = passage.text.count(name) > 1 or first == opening.first
-    return is_name and stands_out and not (goes_on or has_a_half_before)
-
-
-def _is_statement(written: Written, passage: Passage, needs: list[set[int]]) -> bool:
-    clauses = set(passage.clause_of[written.copied].tolist())
-    opening, closing = passage.clauses[min(clauses)], passage.clauses[max(clauses)]
-    if written.copied[0] > without_lead(passage, opening) or written.copied[-1] + 1 != closing.stop:
+    if first > without_lead(passage, opening) or last + 1 != closing.stop or passage.goes_on(passage.clause_of[first]):
         return False
     is_whole = binds(passage, closing) and fluency_words("coverbs").isdisjoint(written.words(passage))
     ends_well = is_whole or passage.mark_after(closing) not in ("，", ",")
-    says_something = min(clauses) == 0 or not is_fragment(passage, max(clauses)) or len(clauses) > 1
-    opens_sentence = not passage.goes_on(min(clauses))
-    return opens_sentence and ends_well and says_something and all(needs[clause] <= clauses for clause in clauses)
+    is_heading = closing is opening and is_fragment(passage, passage.clause_of[last])
+    return ends_well and (opening is passage.clauses[0] or not is_heading)

@@ -26,7 +26,7 @@ from engine.summarizing.options import Options
 from engine.summarizing.passage import Passage
 from engine.summarizing.ranking import Candidate, Content, rank
 from engine.summarizing.splices import doubt_of, with_pauses
-from engine.summarizing.tender_titles import keep_sound
+from engine.summarizing.tender_titles import is_a_detail, keep_sound
 
 BEAM = 10
 CANDIDATES = 3
@@ -37,6 +37,7 @@ _PHRASE_DOUBT = 0.5
 _SURE_FAULT, _SHORTEST = 0.5, 4
 _EMPTY = 3  # the doubt of a title that is too short or broken, or leaves out its record's fault
 _NOT_THE_SYMPTOM = 3  # A record that names its symptom is filed under that.
+_DETAIL = 2
 _RECORD_CAUTION = 4, 2.5  # of splices and late starts: either can change what is broken
 
 
@@ -64,8 +65,7 @@ def find_candidates(model: SummaryModel, reading: Reading, joints: Joints, optio
         outputs = [with_pauses(each, passage) for each in beams if _reads_well(each, passage, is_record)]
     phrases = [each for each in _phrases(passage, joints, most_chars) if usable[each.copied].all()]
     if passage.genre.is_tender:
-        outputs, sound = keep_sound(outputs, passage), keep_sound(phrases, passage)
-        phrases = sound if sound or outputs else phrases
+        outputs, phrases = keep_sound(outputs, phrases, passage)
     phrases = sorted(phrases, key=lambda each: content.of(each.text(passage)), reverse=True)[:_PHRASES]
     faults = reading.chances[:, FAULT] * usable * is_record
     symptoms = np.isin(passage.clause_of, list(symptom_clauses)) & usable
@@ -77,6 +77,7 @@ def find_candidates(model: SummaryModel, reading: Reading, joints: Joints, optio
         is_empty = misses_the_fault or len(text) < _SHORTEST or is_broken(text) or mentions_a_list(text)
         doubt += doubt_of(written, passage, *caution) + _EMPTY * is_empty
         doubt += _NOT_THE_SYMPTOM * (symptoms.any() and not symptoms[written.copied].any())
+        doubt += _DETAIL * (passage.genre.is_tender and is_a_detail(written, passage))
         return Candidate(text, content.of(text), doubt, cost, is_noun_phrase(written.tagged(passage)))
 
     candidates = [candidate(each, 0, sum(each.costs)) for each in outputs]

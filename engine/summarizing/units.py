@@ -29,7 +29,6 @@ _SHORT_SYMPTOM = 26  # characters of a sentence that is kept whole
 _SYMPTOM = 0.01  # the least chance of one in which the reader marks no fault
 # What is left of a clause's chance if it is:
 _PARTIAL = 0.4  # an item of a list, or a rule that its sentence goes on from
-_LATER = 0.5  # in a tender, and not in the sentence that opens its section
 _NOTE = 0.1  # in a tender's note
 _FRAGMENT = 0.08  # cut short
 _NO_NEWS = 0.03  # an all-clear or a step of the search
@@ -54,7 +53,7 @@ class Unit:
     closing: str  # the mark that follows it in the source; empty for a space
     part: Field = Field.NONE
     states_fault: bool = False
-    is_symptom: bool = False  # the one that a record's summary opens with
+    comes_first: bool = False  # picked before any other: a record's symptom, or a tender's starred or opening sentence
     is_repair: bool = False
     is_flawed: bool = False  # It would read as a fragment, so it is quoted only if nothing else can be.
     concludes: bool = False
@@ -95,10 +94,12 @@ def find_units(window: int, reading: Reading, joints: Joints, core: dict[str, fl
     else:
         _weigh_prose(units, passage, most_chars)
     _doubt_fragments(units, passage)
+    if passage.genre.is_tender:
+        _weigh_terms(units, passage)
     symptoms = [unit for unit in units if unit.part is Field.SYMPTOM and window == 0]
     likeliest = sorted((unit for unit in symptoms if unit.chance > _SYMPTOM), key=lambda unit: -unit.chance)
     for unit in ([unit for unit in symptoms if unit.states_fault] or likeliest)[:1]:
-        unit.is_symptom = True
+        unit.comes_first = True
     return units
 
 
@@ -163,8 +164,6 @@ def _weigh_prose(units: list[Unit], passage: Passage, most_chars: int) -> None:
     """Prose is quoted in whole sentences. One that is too long loses its asides, and then its end."""
     least, sentences = find_needs(passage, [False] * len(units)), whole_sentences(passage)
     in_contract = passage.genre is Genre.CONTRACT
-    notes = {unit.sentence for unit in units if _NOTE_LABEL.match(unit.text)}
-    opening = next((unit.sentence for unit in units if not is_fragment(passage, unit.number)), None)
     for unit in [unit for unit in units if _size(units, sentences[unit.number]) > most_chars]:
         unit.text, unit.continues = _ASIDE.sub("", unit.text) or unit.text, _ASIDE.sub("", unit.continues)
     for unit, needs, sentence in zip(units, least, sentences, strict=True):
@@ -172,11 +171,24 @@ def _weigh_prose(units: list[Unit], passage: Passage, most_chars: int) -> None:
             sentence = {number for number in sentence if number < unit.number}
             unit.is_flawed = not binds(passage, passage.clauses[max({unit.number, *needs})])
             unit.chance *= _FRAGMENT if unit.is_flawed else _PARTIAL
-        if passage.genre.is_tender:
-            unit.chance *= _NOTE if unit.sentence in notes else 1 if unit.sentence == opening else _LATER
         if in_contract and not any(states_a_term(units[number].text) for number in {unit.number, *sentence}):
             unit.is_flawed = True
         unit.least_needs, unit.needs = ([units[number] for number in each] for each in (needs, needs | sentence))
+
+
+def _weigh_terms(units: list[Unit], passage: Passage) -> None:
+    """The reader knows little of what matters in a tender, so a sentence's marker and place count before it."""
+    notes = {unit.sentence for unit in units if _NOTE_LABEL.match(unit.text)}
+    for unit in units:
+        unit.chance *= _NOTE if unit.sentence in notes else 1
+    sound = [unit for unit in units if unit.chance and not unit.is_flawed and unit.sentence not in notes]
+    for unit in ([unit for unit in sound if _is_starred(passage, unit.number)] or sound)[:1]:
+        unit.comes_first = unit.window == 0
+
+
+def _is_starred(passage: Passage, number: int) -> bool:
+    gap_start = passage.clauses[number - 1].stop if number else 0
+    return "★" in passage.spellings[gap_start : passage.clauses[number].first + 1]
 
 
 def _size(units: list[Unit], numbers: set[int]) -> int:

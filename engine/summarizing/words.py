@@ -16,6 +16,7 @@ _JOINS_EMOJI = re.compile("[\u200d\ufe0f\u20e3\U0001f3fb-\U0001f3ff]")
 _WRAP = re.compile(
     r"(?m)^(?=.*[，。、；]).{24,}[\u4e00-\u9fff](\r?\n)(?![一二三四五六七八九十]+、|.{2,8}[：:])(?=[\u4e00-\u9fff])"
 )
+_PAUSES = frozenset("，。；：,;:\n")
 _COUNTERS = ("m", "q", "mq")
 
 
@@ -46,7 +47,12 @@ def split_words(text: str, cuts: Collection[int] = ()) -> list[Word]:
         elif piece.isspace():
             if "\n" in piece and last and last.text != "\n":
                 words.append(Word("\n", start, end, "x"))
-        elif last and last.end == start and last.text != "\n" and (start in inside or _belongs(last.text, piece, tag)):
+        elif (
+            last
+            and last.end == start
+            and last.text != "\n"
+            and (start in inside or _belongs(last.text, piece, tag) or _is_prefix(words, tag))
+        ):
             words[-1] = Word(last.text + piece, last.start, end, last.tag if tag == "x" else tag)
         else:
             words.append(Word(piece, start, end, tag))
@@ -55,6 +61,12 @@ def split_words(text: str, cuts: Collection[int] = ()) -> list[Word]:
 
 def is_chinese(character: str) -> bool:
     return "\u3400" <= character <= "\u9fff"
+
+
+def _is_prefix(words: list[Word], tag: str) -> bool:
+    """After a mark, the 中 of 中控锁 or the 下 of 下模 can only begin a noun."""
+    opens = len(words) == 1 or words[-2].text in _PAUSES
+    return opens and words[-1].tag == "f" and len(words[-1].text) == 1 and tag.startswith("n")
 
 
 def _belongs(before: str, piece: str, tag: str) -> bool:
