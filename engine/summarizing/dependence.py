@@ -12,6 +12,7 @@ from engine.summarizing.passage import Clause, Passage
 _ENGLISH_SENTENCE = 4  # words; they have no part of speech
 _LONGEST_LABEL = 6  # words
 _ITS = re.compile(r"它|(?:发现)?其(?![他它余中次实])")
+_OPEN_TIME = re.compile(r"当(?![前地时天日场然初])[^时后]*")
 _EXCEPTION = re.compile(r"但.*(?:除外|不在此限|不受此限)|否则|[^（(]*的除外$")
 _SUBJECT_TAGS = ("n", "eng", "j", "s", "vn", "l", "r", "t", "b")
 _PREDICATE_TAGS = ("v", "a", "i", "l", "d", "z", "m")
@@ -102,7 +103,8 @@ def has_consequence(passage: Passage, clause: Clause) -> bool:
 
 
 def is_pleasantry(passage: Passage, clause: Clause) -> bool:
-    return passage.quote(clause.first, clause.stop) in fluency_words("pleasantries")
+    text = passage.quote(clause.first, clause.stop)
+    return text in fluency_words("pleasantries") or text in fluency_words("openers")
 
 
 def has_predicate(passage: Passage, indexes: Iterable[int]) -> bool:
@@ -149,6 +151,8 @@ def _names_a_time(passage: Passage, clause: Clause) -> bool:
 
 
 def _leads_on(passage: Passage, clause: Clause, states_fault: bool) -> bool:
+    if _OPEN_TIME.fullmatch(passage.quote(without_opener(passage, clause), clause.stop)):
+        return True
     if states_fault:
         is_scene = _names_a_time(passage, clause) or sets_the_scene(passage, clause)
         return is_scene or has_any(passage, clause, fluency_words("paired"))
@@ -163,7 +167,8 @@ def _has_subject(passage: Passage, clause: Clause, states_fault: bool) -> bool:
         return False
     if states_fault:
         is_predicate = words[0].text in fluency_words("predicate_openers")
-        return not is_predicate and any(word.tag.startswith(_SUBJECT_TAGS) for word in words)
+        has_a_noun = any(word.tag.startswith(_SUBJECT_TAGS) for word in words)
+        return has_a_noun and not is_predicate and has_predicate(passage, clause.indexes)
     if any(word.text in fluency_words("advice") for word in words[:2]):
         return True
     refers_back = any(word.text in fluency_words("pronouns") for word in words)

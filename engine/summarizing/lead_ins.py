@@ -42,7 +42,7 @@ _NUMBERING = re.compile(
     r"|(?m:^|(?<=。))\d{1,2}(?:\.\d{1,2})+ +(?=[\u4e00-\u9fff]{3})"
     r"|(?<=。)\d{1,2}(?:\.\d{1,2})+(?=[\u4e00-\u9fff]{2}[方人商])"
 )
-_RUN_IN_NUMBER = re.compile(r"(?<![\dA-Za-z第图表缸#.、\-~])(\d)[、.；](?!\1)(?=[\u4e00-\u9fffA-Z]\D{3})")
+_RUN_IN_NUMBER = re.compile(r"(?<![\dA-Za-z第图表缸#.、\-~])(\d)[、.；](?!\1) ?(?=[\u4e00-\u9fff]\D{3}|[A-Z])")
 _RUN_IN_BRACKET = re.compile(r"(?<![式图表第和与及至、\d(（])[（(]?(\d)[)）](?![至条款])(?=\w{3})")
 _RUN_IN_DOTTED = re.compile(
     r"(?<=[\u4e00-\u9fff。；])(?<![第图表见照合足和及与])(\d{1,2}\.\d{1,2})\.\d{1,2} *(?![条款项节])(?=[\u4e00-\u9fff])"

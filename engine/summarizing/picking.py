@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 
 from engine.resources import lexicon
 from engine.summarizing.fluency import fluency_words
+from engine.summarizing.fragments import is_broken
 from engine.summarizing.lead_ins import Field
 from engine.summarizing.options import SUMMARY_CHARS
 from engine.summarizing.units import Unit
@@ -24,9 +25,7 @@ def pick(units: Sequence[Unit], most_chars: int) -> list[Unit]:
     choice = _Choice(most_chars)
     fitting = [unit for unit in units if unit.chance and choice.has_room_for(unit)]
     if all(unit.is_flawed for unit in fitting):
-        choice.add_best(
-            heapq.nlargest(1, fitting, key=lambda unit: (bool(unit.needs), unit.chance * len(unit.with_needs())))
-        )
+        choice.add_best(heapq.nlargest(1, fitting, key=_least_flawed))
     fitting = [unit for unit in fitting if not unit.is_flawed or unit.is_repair or unit.comes_first]
     best = min(1, SUMMARY_CHARS / most_chars) * max((unit.chance for unit in fitting), default=0)
     faint = _FAINT_ASIDE if any(unit.part for unit in units) else _FAINT
@@ -37,6 +36,11 @@ def pick(units: Sequence[Unit], most_chars: int) -> list[Unit]:
     choice.add_best([unit for unit in fitting if unit.is_repair][-1:], if_new=False)
     choice.add_best([unit for unit in likely if unit.is_outdated])
     return [unit for unit in units if unit in choice.units and unit.text]
+
+
+def _least_flawed(unit: Unit) -> tuple[bool, bool, float]:
+    group = unit.with_needs()
+    return not any(is_broken(each.text) for each in group), len(group) > 1, unit.chance * len(group)
 
 
 class _Choice:

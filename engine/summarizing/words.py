@@ -14,7 +14,7 @@ _CODE = re.compile(
 _JOINS_EMOJI = re.compile("[\u200d\ufe0f\u20e3\U0001f3fb-\U0001f3ff]")
 # A break inside a sentence, as in text copied from a PDF: a long punctuated line runs on into one that opens no field.
 _WRAP = re.compile(
-    r"(?m)^(?=.*[，。、；]).{24,}[\u4e00-\u9fff](\r?\n)(?![一二三四五六七八九十]+、|.{2,8}[：:])(?=[\u4e00-\u9fff])"
+    r"(?m)^(?=.*[，。、；]).{24,}[\u4e00-\u9fff](\r?\n)(?![一二三四五六七八九十]+、|第.{1,3}[条章节]|.{2,8}[：:])(?=[\u4e00-\u9fff])"
 )
 _PAUSES = frozenset("，。；：,;:\n")
 _COUNTERS = ("m", "q", "mq")

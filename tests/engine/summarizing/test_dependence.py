@@ -43,6 +43,13 @@ def test_a_list_is_ruled_by_its_whole_heading_and_ends_with_its_numbering(text, 
     assert find_needs(passage, [False] * len(passage.clauses))[-1] == needs
 
 
+@pytest.mark.parametrize(
+    ("text", "needs"), [("当油温过高，泵会停转", [{1}, set()]), ("油温过高，从而产生异响", [set(), {0}])]
+)
+def test_a_fault_brings_the_clause_that_it_leads_to_or_follows_from(text, needs):
+    assert find_needs(read_passage(text), [True, True]) == needs
+
+
 def test_a_fault_stands_without_the_rest_of_its_sentence():
     assert find_needs(read_passage("拆下端盖，发现轴承磨损"), [False, True]) == [set(), set()]
 

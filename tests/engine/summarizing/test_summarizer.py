@@ -122,6 +122,14 @@ def test_an_item_whose_number_runs_into_its_figure_is_not_quoted():
     assert not any("1块" in output for output in (found.summary, *found.titles))
 
 
+def test_a_tender_summary_opens_with_its_starred_term():
+    text = (
+        "1.中标人应向采购人提供货物的说明书、图纸和维护手册，外文资料须附中文译本。\n"
+        "★2.中标人应在合同签订后20天内交货。\n3.采购人有权派人到中标人的工厂查看生产进度，中标人应予配合。"
+    )
+    assert digest(text, summary_chars=40).summary == "中标人应在合同签订后20天内交货。"
+
+
 def test_an_exception_after_a_semicolon_keeps_its_but():
     text = "乙方不得把甲方的图纸交给他人；但甲方已经公开的除外。" + "附件一。" * 5
     assert digest(text, summary_chars=40).summary == "乙方不得把甲方的图纸交给他人；但甲方已经公开的除外。"
