@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import dropwhile, groupby
+from itertools import chain, dropwhile, groupby
 
-from engine.summarizing.faithfulness import opens_condition
+from engine.summarizing.faithfulness import meaning_words, opens_condition
 from engine.summarizing.fluency import fluency_words, sets_the_scene, without_opener
-from engine.summarizing.lists import ruled_items
+from engine.summarizing.lists import headed_items, ruled_items
 from engine.summarizing.passage import Clause, Passage
 
 _ENGLISH_SENTENCE = 4  # words; they have no part of speech
@@ -37,6 +37,8 @@ def find_needs(passage: Passage, states_fault: Sequence[bool]) -> list[set[int]]
                 if is_guess or (not opening and not _has_subject(passage, clause, states_fault[number])):
                     needs[number].add(before)
                 scene = before if _names_a_time(passage, passage.clauses[before]) else scene
+                if passage.spellings[passage.clauses[before].first] == "有时" != passage.spellings[clause.first]:
+                    needs[number].add(before)
             if scene is not None and not has_any(passage, clause, fluency_words("discoveries")):
                 needs[number].add(scene)
             if after is not None and _is_condition(passage, clause):
@@ -45,14 +47,16 @@ def find_needs(passage: Passage, states_fault: Sequence[bool]) -> list[set[int]]
                     needs[number].add(later)
                     if has_consequence(passage, passage.clauses[later]):
                         break
-            elif after is not None and passage.spellings[clause.stop - 1] in fluency_words("list_openers"):
+            elif after is not None and _opens_the_rest(passage, clause):
                 needs[number].update(numbers[numbers.index(after) :])
+                if has_any(passage, clause, meaning_words("doubts")):
+                    condition = number
             elif after is not None and _leads_on(passage, clause, states_fault[number]):
                 needs[number].add(after)
             opening = opening and _opens_with(passage, clause, "preambles")
     for item, heading in ruled_items(passage, ("negations", "doubts", "conditions", "announcements")).items():
         needs[item] |= heading
-    for number, label in _labels(passage).items():
+    for number, label in chain(_labels(passage).items(), headed_items(passage).items()):
         needs[number].add(label)
     for number, clause in enumerate(passage.clauses[1:], 1):
         if passage.spellings[clause.first] == "以及" and _names_a_time(passage, clause):
@@ -148,6 +152,11 @@ def _is_condition(passage: Passage, clause: Clause) -> bool:
 
 def _names_a_time(passage: Passage, clause: Clause) -> bool:
     return passage.quote(clause.first, clause.stop).endswith(tuple(fluency_words("time_endings")))
+
+
+def _opens_the_rest(passage: Passage, clause: Clause) -> bool:
+    is_a_reason = passage.quote(clause.first, clause.stop).startswith("这是因为")
+    return is_a_reason or passage.spellings[clause.stop - 1] in fluency_words("list_openers")
 
 
 def _leads_on(passage: Passage, clause: Clause, states_fault: bool) -> bool:

@@ -56,6 +56,8 @@ def is_whole_phrase(passage: Passage, copied: list[int]) -> bool:
         return False
     if words[first].text == "当" and fluency_words("time_endings").isdisjoint(passage.spellings[first : last + 1]):
         return False
+    if words[last + 1].text == "、" and any(words[index].text == "与" for index in copied):
+        return False  # 渗漏与温度、压力有关
     waits_for_verb = False
     for before, index in pairwise(copied):
         tag = words[index].tag

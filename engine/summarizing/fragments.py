@@ -71,4 +71,5 @@ def binds(passage: Passage, clause: Clause) -> bool:
     """Whether it states a whole obligation, and not only its time or place."""
     text = passage.quote(clause.first, clause.stop)
     is_cut_short = sets_the_scene(passage, clause) or bool(_ONLY_WHERE.search(text))
+    is_cut_short |= any(f"{word}：" in text for word in ("保证", "承诺", "声明"))
     return has_any(passage, clause, fluency_words("obligations")) and not is_cut_short

@@ -9,7 +9,8 @@ from engine.text import any_of
 
 _CHARS_A_CUE = 70
 _ENOUGH_CUES = 3
-_NUMBERED_LINE = re.compile(r"(?m)^\W{0,2}\d{1,2}[.、)）]")
+_LIST = 3  # items
+_NUMBERED_LINE = re.compile(r"\W{0,2}\d{1,2}[.、)）]")
 _FAULTS_A_TERM = 2  # Specifications name faults too: 具有故障报警功能.
 
 
@@ -27,14 +28,20 @@ class Genre(Enum):
 def genre_of(text: str, has_fields: bool) -> Genre:
     faults, contract, terms = (len(cues.findall(text)) for cues in _cues())
     has_terms = terms >= 2 and _FAULTS_A_TERM * (contract + terms) > faults
-    lists_terms = terms > 0 and len(_NUMBERED_LINE.findall(text)) > max(faults, 2)
-    prescribes = not has_fields and (has_terms or lists_terms)
+    prescribes = not has_fields and (has_terms or _lists_terms(text))
     has_cues = has_fields or faults >= min(len(text) / _CHARS_A_CUE, _ENOUGH_CUES)
     if faults > contract and has_cues and not prescribes:
         return Genre.RECORD
     if contract >= max(faults, 2):
         return Genre.CONTRACT
     return Genre.SPECIFICATION if prescribes or contract + terms >= max(faults, 2) else Genre.PROSE
+
+
+def _lists_terms(text: str) -> bool:
+    """Numbered lines, few of which name a fault."""
+    lines = text.split("\n")
+    about_faults = sum(bool(_cues()[0].search(line)) for line in lines)
+    return sum(bool(_NUMBERED_LINE.match(line)) for line in lines) >= _LIST and 2 * about_faults < len(lines)
 
 
 @cache

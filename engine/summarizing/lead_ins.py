@@ -63,6 +63,7 @@ _QUESTION = (
 )
 _BARE_NAME = r"(?:现象|原因)(?:[：:]|(?=a[)）]))|(?:(?<=\.\d)|(?<=\.\d ))(?:现象|原因)"
 _INFERENCE = r"(?:(?:[由据]此)?(?:可以?)?(?:判断|推断)(?=可能))?"
+_FAULT_OF = re.compile(r"[\w（）]{2,30}(?<!报告)故障现象：")  # Its 故障 belongs to the name before it.
 _PROSE_NAME = 5  # characters; a longer field name is never part of a sentence
 _ENDS_A_STATEMENT = ("引起的", "造成的", "导致的", "不对")
 
@@ -98,7 +99,7 @@ def _field_names(text: str, word_ends: Collection[int]) -> Iterator[LeadIn]:
         is_left_blank = before.endswith("。") and text.startswith("。", end)
         if found["sure"] or is_left_blank or not (follows_prose or (goes_on and found[0][-1] not in "：:")):
             field = next((Field(name) for name in cues if any(cue in found[0] for cue in cues[name])), Field.NONE)
-            yield LeadIn(start, end, field)
+            yield LeadIn(start + 2 * bool(_FAULT_OF.fullmatch(text, 0, end)), end, field)
 
 
 def _numbers(text: str) -> list[tuple[int, int]]:

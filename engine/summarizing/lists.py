@@ -8,6 +8,7 @@ from engine.summarizing.passage import Clause, Passage
 
 _NUMBER = re.compile(r"[\da-z①-⑳一二三四五六七八九十]+")
 _CASES = re.compile(r"(?:[以如]下|下[列述])\w{0,4}(?:情形|行为|情况)")  # These rule a list even with no colon.
+_NAME = re.compile(r"[\u4e00-\u9fff]{2,12}")
 _COLONS = (["："], [":"])
 
 
@@ -42,6 +43,22 @@ def ruled_items(passage: Passage, kinds: tuple[str, ...]) -> dict[int, set[int]]
         if "\n" in gap or "。" in gap:
             rulers = set()
     return ruled
+
+
+def headed_items(passage: Passage) -> dict[int, int]:
+    """Each clause of a list under a later line that is only a name, with that line: the next machine's terms."""
+    headed: dict[int, int] = {}
+    heading = None
+    for number, (clause, following) in enumerate(pairwise([*passage.clauses, None])):
+        text = passage.quote(clause.first, clause.stop)
+        is_a_line = passage.spellings[clause.first - 1] == passage.mark_after(clause) == "\n"
+        if number and is_a_line and following and following.is_item and _NAME.fullmatch(text):
+            heading = number
+        elif is_a_line and not clause.is_item:
+            heading = None
+        elif heading is not None and clause.is_item and any(map(str.isalpha, text)):
+            headed[number] = heading
+    return headed
 
 
 def _is_legal_condition(passage: Passage, clause: Clause, kinds: tuple[str, ...]) -> bool:

@@ -102,7 +102,7 @@ def _render(units: Collection[Unit], most_chars: int) -> str:
         elif label != label_before:
             parts += ["。" * bool(before), label, "：" * bool(label), unit.text]
         elif before:
-            parts += ["：" if before.closing in ("：", ":") and before in unit.needs else "；", unit.text]
+            parts += ["：" if before.closing in ("：", ":", "\n") and before in unit.needs else "；", unit.text]
         else:
             parts.append(unit.text)
         label_before = label

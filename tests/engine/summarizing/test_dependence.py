@@ -50,6 +50,16 @@ def test_a_fault_brings_the_clause_that_it_leads_to_or_follows_from(text, needs)
     assert find_needs(read_passage(text), [True, True]) == needs
 
 
+def test_the_terms_of_a_later_machine_bring_its_name():
+    passage = read_passage("3.功率不小于2kW。\n切菜机\n1.刀片可以拆洗。")
+    assert find_needs(passage, [False] * 3) == [set(), set(), {1}]
+
+
+def test_a_possible_cause_is_not_quoted_as_a_certain_one():
+    needs = find_needs(read_passage("有可能引起异响的原因有，轴承磨损，叶轮松动"), [True] * 3)
+    assert needs[1:] == [{0}, {0}]
+
+
 def test_a_fault_stands_without_the_rest_of_its_sentence():
     assert find_needs(read_passage("拆下端盖，发现轴承磨损"), [False, True]) == [set(), set()]
 
