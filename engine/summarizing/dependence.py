@@ -70,7 +70,7 @@ def find_needs(passage: Passage, states_fault: Sequence[bool]) -> list[set[int]]
         refers_back = _opens_with(passage, clause, "back_references") or _ITS.match(
             passage.quote(clause.first, clause.stop)
         )
-        if follows_on or refers_back:
+        if (follows_on or refers_back) and passage.clauses[number - 1].field is clause.field:
             needs[number].add(number - 1)
     return needs
 

@@ -15,6 +15,7 @@ from engine.text import any_of
 _SHORT_CAUSE = 30  # words; a longer field is the story of the search
 _SHORTEST_REPAIR = 4
 _INSTRUCTION = re.compile("[如若需须]|(?<![反感相对])应|立即|及时|申请|通知|联系")
+_NOT_FOUND = re.compile("未|没|无|正常|良好|完好")  # 故障消失 bears a suspicion out.
 _IN_VAIN = re.compile("依旧|依然|仍|还是|无效|未|没|无法|后$|时$")
 
 
@@ -69,15 +70,30 @@ def worth_of(passage: Passage) -> list[Worth]:
     settled = max({each.first for each in passage.clauses if _settles(passage, each)} - listed, default=-1)
     is_report = passage.has_fields or settled >= 0  # Elsewhere, a step may be the advice.
     clear = [is_all_clear(passage, clause) for clause in passage.clauses]
+    ruled_out = _ruled_out(passage, clear)
     worths = []
     for number, clause in enumerate(passage.clauses):
         is_suspicion = clause.first < settled and _is_suspicion(passage, clause)
-        is_ruled_out = is_suspicion and passage.goes_on(number + 1) and clear[number + 1]
-        if clear[number] or is_ruled_out or (is_report and _is_step(passage, clause)):
+        if clear[number] or number in ruled_out or (is_report and _is_step(passage, clause)):
             worths.append(Worth.NOTHING)
         else:
             worths.append(Worth.OUTDATED if is_suspicion else Worth.NEWS)
     return worths
+
+
+def _ruled_out(passage: Passage, clear: list[bool]) -> set[int]:
+    """The clauses from a suspicion to the all-clear that answers it in the same sentence."""
+    found: set[int] = set()
+    suspects: list[int] = []
+    for number, clause in enumerate(passage.clauses):
+        if not passage.goes_on(number) or concludes(passage, clause):
+            suspects = []
+        if clear[number]:
+            found.update(suspects if _NOT_FOUND.search(passage.quote(clause.first, clause.stop)) else ())
+            suspects = []
+        elif suspects or _is_suspicion(passage, clause):
+            suspects.append(number)
+    return found
 
 
 def names_a_problem(passage: Passage, clause: Clause) -> bool:

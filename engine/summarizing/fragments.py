@@ -11,7 +11,7 @@ _SHORTEST_LINE = 22  # A shorter line with no closing mark and no value, among f
 _SHORTEST_ITEM = 8  # So is a shorter item, even with a mark.
 _BLANK = re.compile(
     r"\s{3}|_{2}|[×X*]{3}|[：:] *[)）]|\w [（(]\w*名称?[)）]|[\u4e00-\u9fff] [为的项元年天份]|(?:[\u4e00-\u9fff] ){3}"
-    r"|(?:^|[（(见如])图 ?\d|^[（(]|^以上|¥ |^\d+[-–~至]\d+[项条]|[（(]\d[)）][条款]"
+    r"|(?:^|[（(见如])图 ?\d|^[（(]|：[（(][^（()）]*[)）]$|^以上|¥ |^\d+[-–~至]\d+[项条]|[（(]\d[)）][条款]"
 )
 _ANNOUNCEMENT = re.compile(r"(?:[以如]下|下列)(?:\w{0,8}$|文件)")
 _LIST = re.compile(r"下[列述]|不限于$|[如以]下(?=方式|情形|行为|内容|资料|材料|文件|要求|条件|规定)")

@@ -27,7 +27,7 @@ class Genre(Enum):
 
 def genre_of(text: str, has_fields: bool) -> Genre:
     faults, contract, terms = (len(cues.findall(text)) for cues in _cues())
-    has_terms = terms >= 2 and _FAULTS_A_TERM * (contract + terms) > faults
+    has_terms = terms >= 2 and _FAULTS_A_TERM * (contract + terms) >= faults
     prescribes = not has_fields and (has_terms or _lists_terms(text))
     has_cues = has_fields or faults >= min(len(text) / _CHARS_A_CUE, _ENOUGH_CUES)
     if faults > contract and has_cues and not prescribes:

@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 
 from engine.summarizing.faithfulness import meaning_words
+from engine.summarizing.headings import is_commonplace
 from engine.summarizing.passage import Clause, Passage
 
 _NUMBER = re.compile(r"[\da-z①-⑳一二三四五六七八九十]+")
@@ -32,9 +33,11 @@ def ruled_items(passage: Passage, kinds: tuple[str, ...]) -> dict[int, set[int]]
             heading, style = {number - 1}, None
         if style is None and clause.is_item and before.sentence != clause.sentence:
             style = _number_style(gap)
+        is_in_an_item = number - 1 in ruled and "\n" not in gap and "。" not in gap and not clause.is_item
         if (
             before.sentence != clause.sentence
             and style is not None
+            and not is_in_an_item
             and not (clause.is_item and _number_style(gap) == style)
         ):
             heading = set()
@@ -52,7 +55,14 @@ def headed_items(passage: Passage) -> dict[int, int]:
     for number, (clause, following) in enumerate(pairwise([*passage.clauses, None])):
         text = passage.quote(clause.first, clause.stop)
         is_a_line = passage.spellings[clause.first - 1] == passage.mark_after(clause) == "\n"
-        if number and is_a_line and following and following.is_item and _NAME.fullmatch(text):
+        if (
+            number
+            and is_a_line
+            and following
+            and following.is_item
+            and _NAME.fullmatch(text)
+            and not is_commonplace(text)
+        ):
             heading = number
         elif is_a_line and not clause.is_item:
             heading = None

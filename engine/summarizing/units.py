@@ -153,7 +153,10 @@ def _weigh_record(units: list[Unit], reading: Reading) -> None:
         elif unit.part is Field.REMEDY and unit.states_fault and not needs:
             needs = sentence & {unit.number + 1}  # The fault is the case that an instruction is for.
         unit.needs = [units[number] for number in needs]
-        rests_on = [worths[each.number] for each in unit.least_needs if each.number < unit.number]
+        is_an_aside = not unit.states_fault and unit.part is not Field.SYMPTOM
+        rests_on = [worths[each.number] for each in unit.least_needs if each.number < unit.number or is_an_aside]
+        if passage.has_fields and not (passage.clauses[unit.number].field or unit.states_fault or len(needs) > 1):
+            unit.chance *= _HEADING  # The form's own heading.
         if is_listed_remedy and tells_the_fault:  # One remedy of several would read as what was done.
             unit.chance *= _NO_NEWS
         if has_news and Worth.NOTHING in (worths[unit.number], *rests_on) and not unit.concludes:

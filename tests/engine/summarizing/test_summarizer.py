@@ -130,6 +130,16 @@ def test_a_tender_summary_opens_with_its_starred_term():
     assert digest(text, summary_chars=40).summary == "中标人应在合同签订后20天内交货。"
 
 
+def test_a_suspicion_that_was_ruled_out_is_neither_title_nor_cause():
+    text = (
+        "故障现象：包装机封口不牢，每班约有二十袋开口。原因分析：怀疑加热管损坏，温控表失灵，经检查未发现异常。"
+        "按厂家的意见把压辊间隙调小后连续生产三个班次。解决措施：调整压辊间隙。"
+    )
+    found = digest(text)
+    assert "封口不牢" in found.summary
+    assert not re.search("加热管|温控表", found.summary + found.title)
+
+
 def test_an_exception_after_a_semicolon_keeps_its_but():
     text = "乙方不得把甲方的图纸交给他人；但甲方已经公开的除外。" + "附件一。" * 5
     assert digest(text, summary_chars=40).summary == "乙方不得把甲方的图纸交给他人；但甲方已经公开的除外。"
