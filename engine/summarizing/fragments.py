@@ -10,11 +10,14 @@ from engine.summarizing.passage import Clause, Passage
 _SHORTEST_LINE = 22  # A shorter line with no closing mark and no value, among full sentences, is a heading.
 _SHORTEST_ITEM = 8  # So is a shorter item, even with a mark.
 _BLANK = re.compile(
-    r"\s{3}|_{2}|[×X*]{3}|[：:] *[)）]|\w [（(]\w*名称?[)）]|[\u4e00-\u9fff] [为的项元年天份]|(?:[\u4e00-\u9fff] ){3}"
-    r"|(?:^|[（(见如])图 ?\d|^[（(]|：[（(][^（()）]*[)）]$|^以上|¥ |^\d+[-–~至]\d+[项条]|[（(]\d[)）][条款]"
+    r"\s{3}|_{2}|[×X*]{3}|[：:] *[)）]|¥ |\w [（(]\w*名称?[)）]|[（(]\w+名称[)）]"
+    r"|[\u4e00-\u9fff] [为的项元年天份]|(?:[\u4e00-\u9fff] ){3}"
 )
+_ASIDE = re.compile(r"^[（(]|：[（(][^（()）]*[)）]$")
+_REFERENCE = re.compile(r"(?:^|[（(见如])图 ?\d|^以上|^\d+[-–~至]\d+[项条]|[（(]\d[)）][条款]")
 _ANNOUNCEMENT = re.compile(r"(?:[以如]下|下列)(?:\w{0,8}$|文件)")
-_LIST = re.compile(r"下[列述]|不限于$|[如以]下(?=方式|情形|行为|内容|资料|材料|文件|要求|条件|规定)")
+_LIST = re.compile(r"下[列述]|不限于$|[如以]下(?=[诸各几]|事项|条款|方式|情形|行为|内容|资料|材料|文件|要求|条件|规定)")
+_ONLY_WHEN = (["时"], ["后"], ["基础", "上"], ["情况", "下"])
 _ONLY_WHERE = re.compile(r"(?:[内前后]|网站?|平台|系统|中心|地点|[)）])$")
 _DOCUMENT_NAME = re.compile(r"[\d.]*《[^》]*》(?:第\w{1,5}条)?|附[件表录][\d－.-]+")
 _TERM_OF_TIME = re.compile(r"\d *(?:个?工作日|日历|[天日年]|个月|小时)")
@@ -41,12 +44,15 @@ def is_fragment(passage: Passage, number: int) -> bool:
 def is_broken(text: str) -> bool:
     """It has a blank or half a bracket, is an aside, or points at other text."""
     points = any(word in text for word in fluency_words("pointers"))
-    return points or not brackets_match(text) or bool(_BLANK.search(text)) or text in fluency_words("time_endings")
+    has_a_gap = any(pattern.search(text) for pattern in (_BLANK, _ASIDE, _REFERENCE))
+    return points or has_a_gap or not brackets_match(text) or text in fluency_words("time_endings")
 
 
 def announces(passage: Passage, clause: Clause, states_fault: bool) -> bool:
     """Whether it introduces a list, or stops before what it has to say."""
     if passage.spellings[clause.stop - 1] in fluency_words("list_openers"):
+        return True
+    if not states_fault and any(passage.spellings[clause.stop - len(end) : clause.stop] == end for end in _ONLY_WHEN):
         return True
     has_colon = passage.mark_after(clause) in ("：", ":")
     return (has_colon and not states_fault) or bool(_ANNOUNCEMENT.search(passage.quote(clause.first, clause.stop)))

@@ -92,11 +92,12 @@ def join(units: Collection[Unit], most_chars: int) -> str:
 def _render(units: Collection[Unit], most_chars: int) -> str:
     """In the source's order. A record's parts are named, so that a cause is not read as one more symptom."""
     ordered = sorted((unit for unit in units if unit.text), key=lambda unit: (unit.window, unit.number))
+    labels = [_label(unit, most_chars) for unit in ordered]
     parts: list[str] = []
     label_before = ""
-    for before, unit in zip((None, *ordered), ordered, strict=False):
-        has_room = most_chars >= _ROOM_FOR_LABELS or unit.part is Field.SUSPECTS
-        label = lexicon("summaries")["field_labels"].get(unit.part, "") if has_room else ""
+    for place, (before, unit, label) in enumerate(zip((None, *ordered), ordered, labels, strict=False)):
+        if not label and label_before in labels[place:]:
+            label = label_before  # What comes between two causes stays under their label.
         if before and _goes_on(before, unit):
             parts += ["；" if before.sentence != unit.sentence else "，" if before.closing else " ", unit.continues]
         elif label != label_before:
@@ -107,6 +108,11 @@ def _render(units: Collection[Unit], most_chars: int) -> str:
             parts.append(unit.text)
         label_before = label
     return "".join(parts) + "。" * bool(parts)
+
+
+def _label(unit: Unit, most_chars: int) -> str:
+    has_room = most_chars >= _ROOM_FOR_LABELS or unit.part is Field.SUSPECTS
+    return lexicon("summaries")["field_labels"].get(unit.part, "") if has_room else ""
 
 
 def _goes_on(before: Unit, unit: Unit) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 from engine.summarizing.beam import Search, Written
 from engine.summarizing.faithfulness import Joints, find_joints, is_faithful, meaning_words
 from engine.summarizing.features import START_SUMMARY
-from engine.summarizing.fluency import fluency_words, stands_alone
+from engine.summarizing.fluency import fluency_words, is_noun_phrase, stands_alone
 from engine.summarizing.lead_ins import Field
 from engine.summarizing.model import Reading, SummaryModel
 from engine.summarizing.options import Options
@@ -95,6 +95,7 @@ def _rewrite(units: list[Unit], model: SummaryModel, reading: Reading, joints: J
             and max(piece.costs) < (_UNSURE if unit.states_fault else _UNSURE_OF_PROSE)
             and worth >= _KEPT_WORTH * sum(unit.weights.values())
             and stands_alone(words)
+            and not is_noun_phrase(piece.tagged(passage))
             and is_faithful(text, passage, joints)
         ):
             unit.text, unit.weights = text, {word: unit.weights.get(word, 0) for word in words}

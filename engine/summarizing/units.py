@@ -29,13 +29,13 @@ _SHORT_SYMPTOM = 26  # characters of a sentence that is kept whole
 _SYMPTOM = 0.01  # the least chance of one in which the reader marks no fault
 # What is left of a clause's chance if it is:
 _PARTIAL = 0.4  # an item of a list, or a rule that its sentence goes on from
-_NOTE = 0.1  # in a tender's note
+_NOTE = 0.1  # in a tender's note, or in a sentence that sends the reader elsewhere
 _FRAGMENT = 0.08  # cut short
 _NO_NEWS = 0.03  # an all-clear or a step of the search
 _HEADING = 1e-4
 # Brackets that limit or deny nothing, after a word that no figure could join.
 _ASIDE = re.compile(r"(?<=[\u4e00-\u9fff》”])[（(][^（()）不未无非除仅限如若须或]{6,}[)）]")
-_NOTE_LABEL = re.compile("(?:备?注|说明)[：:]")
+_NOTE_OR_POINTER = re.compile("^(?:备?注|说明)[：:]|详见|见.{0,8}前附表")
 _SPACES = re.compile(r"\s{2,}")
 
 
@@ -181,7 +181,7 @@ def _weigh_prose(units: list[Unit], passage: Passage, most_chars: int) -> None:
 
 def _weigh_terms(units: list[Unit], passage: Passage) -> None:
     """The reader knows little of what matters in a tender, so a sentence's marker and place count before it."""
-    notes = {unit.sentence for unit in units if _NOTE_LABEL.match(unit.text)}
+    notes = {unit.sentence for unit in units if _NOTE_OR_POINTER.search(unit.text)}
     for unit in units:
         unit.chance *= _NOTE if unit.sentence in notes else 1
     sound = [unit for unit in units if unit.chance and not unit.is_flawed and unit.sentence not in notes]

@@ -11,6 +11,7 @@ _CODE = re.compile(
     r"(?:(?:[-./_+*×&']|(?<=\d)[:：~～—–．](?=\d)|(?<=\d),(?=\d{3}(?!\d)))[0-9A-Za-z０-９Ａ-Ｚａ-ｚμ]+)*"
     r"(?:°C|[%％‰℃°Ω⁰¹²³⁴-⁹])*"
 )
+_REST_OF_A_FIGURE = re.compile(r"[\d.]|(?<=\d)[A-Z](?![0-9A-Za-z])")  # 4.3D眼镜 may be item 4.
 _JOINS_EMOJI = re.compile("[\u200d\ufe0f\u20e3\U0001f3fb-\U0001f3ff]")
 # A break inside a sentence, as in text copied from a PDF: a long punctuated line runs on into one that opens no field.
 _WRAP = re.compile(
@@ -33,7 +34,7 @@ def split_words(text: str, cuts: Collection[int] = ()) -> list[Word]:
     import rjieba  # Loads its dictionary, which only this page needs.
 
     inside = {place for code in _CODE.finditer(text) for place in range(code.start() + 1, code.end())}
-    inside -= {place for place in cuts if not text[place : place + 1].isdigit() and text[place : place + 1] != "."}
+    inside -= {place for place in cuts if not _REST_OF_A_FIGURE.match(text, place)}
     inside |= {joiner.start() for joiner in _JOINS_EMOJI.finditer(text)}
     wraps = {place for wrap in _WRAP.finditer(text) for place in range(*wrap.span(1))}
     words: list[Word] = []
