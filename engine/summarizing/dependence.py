@@ -6,6 +6,7 @@ from itertools import chain, dropwhile, groupby
 
 from engine.summarizing.faithfulness import meaning_words, opens_condition
 from engine.summarizing.fluency import fluency_words, sets_the_scene, without_opener
+from engine.summarizing.lead_ins import Field
 from engine.summarizing.lists import headed_items, ruled_items
 from engine.summarizing.passage import Clause, Passage
 
@@ -63,7 +64,10 @@ def find_needs(passage: Passage, states_fault: Sequence[bool]) -> list[set[int]]
             for other, each in enumerate(passage.clauses[:number]):
                 if each.sentence == clause.sentence:  # One more case of the same time.
                     needs[other].add(number)
-        if _EXCEPTION.match(passage.quote(clause.first, clause.stop)):
+        turns_a_symptom = (
+            clause.field is Field.SYMPTOM and not passage.goes_on(number) and _opens_with(passage, clause, "contrasts")
+        )
+        if turns_a_symptom or _EXCEPTION.match(passage.quote(clause.first, clause.stop)):
             needs[number - 1].add(number)
             needs[number].add(number - 1)
         follows_on = passage.spellings[clause.first - 1] in ("；", ";") and has_any(passage, clause, frozenset("也"))
@@ -100,6 +104,25 @@ def whole_sentences(passage: Passage) -> list[set[int]]:
             body = numbered
         sentences += [{number for number, clause in body if not is_pleasantry(passage, clause)}] * len(numbered)
     return sentences
+
+
+def paragraph_so_far(passage: Passage) -> list[set[int]]:
+    """For each clause, the earlier sentences of its line or item. A contract's later sentences lean on them."""
+    earlier: list[set[int]] = []
+    start = 0
+    for number, clause in enumerate(passage.clauses):
+        before = passage.clauses[number - 1]
+        is_new_line = "\n" in passage.spellings[before.stop : clause.first] and not breaks_off(passage, number - 1)
+        if not passage.goes_on(number) and (clause.is_item or is_new_line):
+            start = number
+        earlier.append({other for other in range(start, number) if passage.clauses[other].sentence != clause.sentence})
+    return earlier
+
+
+def breaks_off(passage: Passage, number: int) -> bool:
+    """Whether a punctuated sentence ends with its line and with no mark, as in a form or a badly wrapped page."""
+    ends_line = passage.mark_after(passage.clauses[number]) == "\n" and number + 1 < len(passage.clauses)
+    return passage.goes_on(number) and ends_line and not passage.clauses[number + 1].is_item and "。" in passage.text
 
 
 def has_consequence(passage: Passage, clause: Clause) -> bool:

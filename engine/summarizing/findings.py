@@ -86,7 +86,8 @@ def _ruled_out(passage: Passage, clear: list[bool]) -> set[int]:
     found: set[int] = set()
     suspects: list[int] = []
     for number, clause in enumerate(passage.clauses):
-        if not passage.goes_on(number) or concludes(passage, clause):
+        runs_on = passage.goes_on(number) or (passage.spellings[clause.first - 1] in ("；", ";") and not clause.is_item)
+        if not runs_on or concludes(passage, clause):
             suspects = []
         if clear[number]:
             found.update(suspects if _NOT_FOUND.search(passage.quote(clause.first, clause.stop)) else ())
@@ -132,7 +133,13 @@ def find_repair(passage: Passage) -> int | None:
     if repairs := [number for number, text in texts.items() if text.startswith(_words("repairs"))]:
         return next((number for number in repairs if number in remedies), repairs[-1])
     opening = texts.get(remedies[0]) if remedies else None
-    if not opening or _INSTRUCTION.search(opening) or opening.startswith(_words("steps") + _words("preparations")):
+    is_a_procedure = len({passage.clauses[number].sentence for number in remedies}) > 2
+    if (
+        not opening
+        or is_a_procedure
+        or _INSTRUCTION.search(opening)
+        or opening.startswith(_words("steps") + _words("preparations"))
+    ):
         return None
     return remedies[0]
 

@@ -10,14 +10,16 @@ from engine.summarizing.passage import Clause, Passage
 _SHORTEST_LINE = 22  # A shorter line with no closing mark and no value, among full sentences, is a heading.
 _SHORTEST_ITEM = 8  # So is a shorter item, even with a mark.
 _BLANK = re.compile(
-    r"\s{3}|_{2}|[×X*]{3}|[：:] *[)）]|¥ |\w [（(]\w*名称?[)）]|[（(]\w+名称[)）]"
+    r"\s{3}|_{2}|[×X*]{3}|[：:] *[)）]|¥ | / ?%|\w [（(]\w*名称?[)）]|[（(]\w+名称[)）]"
     r"|[\u4e00-\u9fff] [为的项元年天份]|(?:[\u4e00-\u9fff] ){3}"
 )
 _ASIDE = re.compile(r"^[（(]|：[（(][^（()）]*[)）]$")
-_REFERENCE = re.compile(r"(?:^|[（(见如])图 ?\d|^以上|^\d+[-–~至]\d+[项条]|[（(]\d[)）][条款]")
+_REFERENCE = re.compile(
+    r"(?:^|[（(见如])图 ?\d|^以上|以上[一二三四五六七八九十\d]+[项点条]|^\d+[-–~至]\d+[项条]|[（(]\d[)）][条款]"
+)
 _ANNOUNCEMENT = re.compile(r"(?:[以如]下|下列)(?:\w{0,8}$|文件)")
 _LIST = re.compile(r"下[列述]|不限于$|[如以]下(?=[诸各几]|事项|条款|方式|情形|行为|内容|资料|材料|文件|要求|条件|规定)")
-_ONLY_WHEN = (["时"], ["后"], ["基础", "上"], ["情况", "下"])
+_ONLY_WHEN = (["时"], ["后"], ["基础", "上"], ["此基础", "上"], ["情况", "下"])
 _ONLY_WHERE = re.compile(r"(?:[内前后]|网站?|平台|系统|中心|地点|[)）])$")
 _DOCUMENT_NAME = re.compile(r"[\d.]*《[^》]*》(?:第\w{1,5}条)?|附[件表录][\d－.-]+")
 _TERM_OF_TIME = re.compile(r"\d *(?:个?工作日|日历|[天日年]|个月|小时)")
@@ -65,12 +67,6 @@ def mentions_a_list(text: str) -> bool:
 def states_a_term(text: str) -> bool:
     """In a contract, a sentence that neither binds, allows nor defines is mostly a name in a list."""
     return any(word in text for word in fluency_words("terms")) or bool(_TERM_OF_TIME.search(text))
-
-
-def breaks_off(passage: Passage, number: int) -> bool:
-    """Whether a punctuated sentence ends with its line and with no mark, as in a form or a badly wrapped page."""
-    ends_line = passage.mark_after(passage.clauses[number]) == "\n" and number + 1 < len(passage.clauses)
-    return passage.goes_on(number) and ends_line and not passage.clauses[number + 1].is_item and "。" in passage.text
 
 
 def binds(passage: Passage, clause: Clause) -> bool:

@@ -52,17 +52,11 @@ def headed_items(passage: Passage) -> dict[int, int]:
     """Each clause of a list under a later line that is only a name, with that line: the next machine's terms."""
     headed: dict[int, int] = {}
     heading = None
-    for number, (clause, following) in enumerate(pairwise([*passage.clauses, None])):
+    for number, clause in enumerate(passage.clauses):
         text = passage.quote(clause.first, clause.stop)
         is_a_line = passage.spellings[clause.first - 1] == passage.mark_after(clause) == "\n"
-        if (
-            number
-            and is_a_line
-            and following
-            and following.is_item
-            and _NAME.fullmatch(text)
-            and not is_commonplace(text)
-        ):
+        opens_a_list = any(each.is_item for each in passage.clauses[number + 1 : number + 2])
+        if number and is_a_line and opens_a_list and _NAME.fullmatch(text) and not is_commonplace(text):
             heading = number
         elif is_a_line and not clause.is_item:
             heading = None

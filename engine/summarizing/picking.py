@@ -38,9 +38,11 @@ def pick(units: Sequence[Unit], most_chars: int) -> list[Unit]:
     return [unit for unit in units if unit in choice.units and unit.text]
 
 
-def _least_flawed(unit: Unit) -> tuple[bool, bool, float]:
+def _least_flawed(unit: Unit) -> tuple[bool, float]:
+    """Of a sentence that has to be cut, as much as fits."""
     group = unit.with_needs()
-    return not any(is_broken(each.text) for each in group), len(group) > 1, unit.chance * len(group)
+    size = sum(len(each.text) for each in group) if len(group) > 1 else unit.chance
+    return not any(is_broken(each.text) for each in group), size
 
 
 class _Choice:
@@ -107,7 +109,8 @@ def _render(units: Collection[Unit], most_chars: int) -> str:
         else:
             parts.append(unit.text)
         label_before = label
-    return "".join(parts) + "。" * bool(parts)
+    is_cut_short = bool(ordered) and ordered[-1].is_flawed and ordered[-1].closing in ("，", ",", "、")
+    return "".join(parts) + ("…" if is_cut_short and not ordered[-1].part else "。") * bool(parts)
 
 
 def _label(unit: Unit, most_chars: int) -> str:

@@ -15,6 +15,7 @@ from engine.summarizing.model import Reading, SummaryModel
 from engine.summarizing.options import Options
 from engine.summarizing.picking import join, pick
 from engine.summarizing.units import Unit, find_units
+from engine.summarizing.weighing import weigh
 
 _BEAM = 2
 _SHORTLIST = 1.4  # times the length: rewriting makes room for more clauses
@@ -37,11 +38,11 @@ def write_summary(
 ) -> Summary:
     most_chars = options.summary_chars
     joints = [find_joints(reading.passage) for reading in readings]
-    units = [
-        unit
-        for window, reading in enumerate(readings)
-        for unit in find_units(window, reading, joints[window], core, most_chars)
-    ]
+    units: list[Unit] = []
+    for window, reading in enumerate(readings):
+        found = find_units(window, reading, joints[window], core, most_chars)
+        weigh(found, reading, most_chars)
+        units += found
     if options.rewriting:
         for group in _groups(filter(_may_shorten, pick(units, round(most_chars * _SHORTLIST)))):
             _rewrite(group, model, readings[group[0].window], joints[group[0].window], options)

@@ -1,10 +1,10 @@
 """A title from a tender is one stretch of it: the name of its theme, or the start of a sentence with its conditions."""
 
 from engine.summarizing.beam import Written
-from engine.summarizing.dependence import find_needs
+from engine.summarizing.dependence import find_needs, has_predicate
 from engine.summarizing.findings import without_lead
 from engine.summarizing.fluency import fluency_words
-from engine.summarizing.fragments import binds, is_broken, is_fragment
+from engine.summarizing.fragments import announces, binds, is_broken, is_fragment
 from engine.summarizing.headings import is_commonplace
 from engine.summarizing.passage import Passage
 
@@ -54,4 +54,5 @@ def _is_statement(written: Written, passage: Passage) -> bool:
     is_whole = binds(passage, closing) and fluency_words("coverbs").isdisjoint(written.words(passage))
     ends_well = is_whole or passage.mark_after(closing) not in ("，", ",")
     is_heading = closing is opening and is_fragment(passage, passage.clause_of[last])
-    return ends_well and (opening is passage.clauses[0] or not is_heading)
+    is_an_announcement = has_predicate(passage, closing.indexes) and announces(passage, closing, states_fault=False)
+    return ends_well and not is_an_announcement and (opening is passage.clauses[0] or not is_heading)

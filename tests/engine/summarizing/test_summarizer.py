@@ -140,6 +140,26 @@ def test_a_suspicion_that_was_ruled_out_is_neither_title_nor_cause():
     assert not re.search("加热管|温控表", found.summary + found.title)
 
 
+def test_a_tender_paragraph_is_quoted_from_its_start():
+    text = (
+        "1.投标人的报价不得包含招标文件要求以外的内容，多报的部分由评标委员会在评审时逐项核减后重新计算。若投标人不同意，投标无效。\n"
+        "2.投标人应以人民币报价。"
+    )
+    summary = digest(text, summary_chars=36).summary
+    assert summary.endswith("。")
+    assert "不同意" not in summary
+
+
+def test_a_sentence_that_cannot_fit_is_marked_as_cut():
+    text = "投标人近三年承接的同类设备供货业绩，每份合同得五分，每份用户评价另得两分，两项合计最高得三十分。"
+    assert digest(text, summary_chars=30).summary.endswith("…")
+
+
+def test_a_symptom_runs_to_the_end_of_its_sentence():
+    text = "故障现象：用遥控器升降三号行车的吊钩时，在五米的范围内，可正常使用，超过五米则无法使用。原因：天线断裂。"
+    assert "超过五米则无法使用" in digest(text, summary_chars=52).summary
+
+
 def test_an_exception_after_a_semicolon_keeps_its_but():
     text = "乙方不得把甲方的图纸交给他人；但甲方已经公开的除外。" + "附件一。" * 5
     assert digest(text, summary_chars=40).summary == "乙方不得把甲方的图纸交给他人；但甲方已经公开的除外。"
@@ -180,7 +200,7 @@ def test_traditional_characters_english_and_emoji_pass_through():
     text = "客戶反映iPhone充電座的USB-C接口鬆動😡，插上後經常斷電，已經寄回兩次，希望盡快更換新的產品，並補償運費。"
     found = digest(text, summary_chars=40)
     assert "USB-C接口鬆動" in found.summary
-    assert set("".join([found.summary, *found.titles])) <= set(text + "；的 ")
+    assert set("".join([found.summary, *found.titles])) <= set(text + "；的 …")
 
 
 def test_the_end_of_a_long_text_is_read():
