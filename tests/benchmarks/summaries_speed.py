@@ -51,17 +51,18 @@ def run(data, scratch):
         filling = in_window(window, page.records_tab.dialog.accept)
         yield Timing("title and summary", "usual: 40 records", "window", *filling)
 
-    yield from beside_eager(ours, abstracts)
+    yield from beside_eager(ours, abstracts, TITLES, "title", "usual: 60 abstracts")
+    yield from beside_eager(ours, records[:40], Options(), "title and summary", "usual: 40 records")
 
 
-def beside_eager(ours, abstracts):
+def beside_eager(ours, texts, options, feature, size):
     """The median of five rounds taken in turn, since a shared processor's speed drifts."""
     eager, cores = eager_summarizer(), torch.get_num_threads()
-    eager.digest(abstracts[0], TITLES)
+    eager.digest(texts[0], options)
     ways = {
-        ("engine", ""): (cores, lambda: list(ours.digest_all(abstracts, TITLES))),
-        (EAGER, "a text at a time, on every core"): (cores, lambda: [eager.digest(each, TITLES) for each in abstracts]),
-        (EAGER, "with our batches and threads"): (1, lambda: list(eager.digest_all(abstracts, TITLES))),
+        ("engine", ""): (cores, lambda: list(ours.digest_all(texts, options))),
+        (EAGER, "a text at a time, on every core"): (cores, lambda: [eager.digest(each, options) for each in texts]),
+        (EAGER, "with our batches and threads"): (1, lambda: list(eager.digest_all(texts, options))),
     }
     seconds = {way: [] for way in ways}
     for _ in range(5):
@@ -70,6 +71,4 @@ def beside_eager(ours, abstracts):
             seconds[way].append(timed(work)[0])
     torch.set_num_threads(cores)
     for (name, note), times in seconds.items():
-        yield Timing(
-            "title", "usual: 60 abstracts", name, median(times), f"{note} ({min(times):.1f} to {max(times):.1f})"
-        )
+        yield Timing(feature, size, name, median(times), f"{note} ({min(times):.1f} to {max(times):.1f})")
