@@ -14,6 +14,10 @@ _ENGLISH_SENTENCE = 4  # words; they have no part of speech
 _LONGEST_LABEL = 6  # words
 _ITS = re.compile(r"它|(?:发现)?其(?![他它余中次实])")
 _OPEN_TIME = re.compile(r"当(?![前地时天日场然初])[^时后]*")
+_PAIRS = (
+    (re.compile("^(?:由于|因(?!此))"), re.compile("^(?:所以|因此|故|从而)|导致|造成|引起|使")),
+    (re.compile("不[仅但]"), re.compile("还|而且|也|甚至")),
+)
 _EXCEPTION = re.compile(r"但.*(?:除外|不在此限|不受此限)|否则|[^（(]*的除外$")
 _SUBJECT_TAGS = ("n", "eng", "j", "s", "vn", "l", "r", "t", "b")
 _PREDICATE_TAGS = ("v", "a", "i", "l", "d", "z", "m")
@@ -52,6 +56,8 @@ def find_needs(passage: Passage, states_fault: Sequence[bool]) -> list[set[int]]
                 needs[number].update(numbers[numbers.index(after) :])
                 if has_any(passage, clause, meaning_words("doubts")):
                     condition = number
+            elif after is not None and (answer := _answer_to(passage, number, numbers)):
+                needs[number].update(range(after, answer + 1))
             elif after is not None and _leads_on(passage, clause, states_fault[number]):
                 needs[number].add(after)
             opening = opening and _opens_with(passage, clause, "preambles")
@@ -175,6 +181,15 @@ def _is_condition(passage: Passage, clause: Clause) -> bool:
 
 def _names_a_time(passage: Passage, clause: Clause) -> bool:
     return passage.quote(clause.first, clause.stop).endswith(tuple(fluency_words("time_endings")))
+
+
+def _answer_to(passage: Passage, number: int, sentence: list[int]) -> int | None:
+    """The later clause that completes a pair, such as the 所以 of a 由于."""
+    texts = {each: passage.quote(passage.clauses[each].first, passage.clauses[each].stop) for each in sentence}
+    for opening, closing in _PAIRS:
+        if opening.search(texts[number]):
+            return next((each for each in sentence if each > number and closing.search(texts[each])), None)
+    return None
 
 
 def _opens_the_rest(passage: Passage, clause: Clause) -> bool:

@@ -16,6 +16,7 @@ _SHORT_CAUSE = 30  # words; a longer field is the story of the search
 _SHORTEST_REPAIR = 4
 _INSTRUCTION = re.compile("[如若需须]|(?<![反感相对])应|立即|及时|申请|通知|联系")
 _NOT_FOUND = re.compile("未|没|无|正常|良好|完好")  # 故障消失 bears a suspicion out.
+_NO_CHANGE = re.compile("(?:依旧|依然存在|仍然存在|未消失|(?:无|没有)变化)$|^难道")  # the outcome of a trial
 _IN_VAIN = re.compile("依旧|依然|仍|还是|无效|未|没|无法|后$|时$")
 
 
@@ -70,10 +71,14 @@ def worth_of(passage: Passage) -> list[Worth]:
     settled = max({each.first for each in passage.clauses if _settles(passage, each)} - listed, default=-1)
     is_report = passage.has_fields or settled >= 0  # Elsewhere, a step may be the advice.
     clear = [is_all_clear(passage, clause) for clause in passage.clauses]
+    was_searched = any(
+        is_clear and each.first > max(listed, default=0) for each, is_clear in zip(passage.clauses, clear, strict=True)
+    )
     ruled_out = _ruled_out(passage, clear)
     worths = []
     for number, clause in enumerate(passage.clauses):
-        is_suspicion = clause.first < settled and _is_suspicion(passage, clause)
+        is_answered = clause.first < settled or (clause.first in listed and was_searched)
+        is_suspicion = is_answered and _is_suspicion(passage, clause)
         if clear[number] or number in ruled_out or (is_report and _is_step(passage, clause)):
             worths.append(Worth.NOTHING)
         else:
@@ -109,7 +114,7 @@ def names_a_repair(words: list[str]) -> bool:
 
 def _is_step(passage: Passage, clause: Clause) -> bool:
     text = passage.quote(without_opener(passage, clause), clause.stop)
-    if any(word in text for word in meaning_words("questions")):
+    if any(word in text for word in meaning_words("questions")) or _NO_CHANGE.search(text):
         return True
     return text.startswith(_words("steps")) and not concludes(passage, clause)
 
@@ -148,12 +153,14 @@ def parts_of(passage: Passage, worths: list[Worth]) -> list[Field]:
     """Each clause's field, as a reader would name it rather than as the form does."""
     findings = {each.sentence for each in passage.clauses if _settles(passage, each)}
     is_story = sum(each.stop - each.first for each in passage.clauses if each.field is Field.CAUSE) > _SHORT_CAUSE
+    remedies = [each for each in passage.clauses if each.field is Field.REMEDY]
+    is_a_search = any(_is_suspicion(passage, each) or each.sentence in findings for each in remedies)
     parts = []
     for clause, worth in zip(passage.clauses, worths, strict=True):
         if worth is Worth.OUTDATED and clause.field is Field.CAUSE and clause.is_item:
             parts.append(Field.SUSPECTS)
         elif (clause.field is Field.CAUSE and is_story and not clause.is_item) or (
-            clause.field is Field.REMEDY and clause.sentence in findings
+            clause.field is Field.REMEDY and is_a_search
         ):
             parts.append(Field.ANALYSIS)
         else:

@@ -9,6 +9,7 @@ from engine.summarizing.passage import CLOSING, OPENING, Clause, Passage
 from engine.summarizing.words import Word
 
 _REPEAT = re.compile(r"(\w{2,})\1|(\w{4,}).*\2")
+_LONGEST_OPENER = 4  # words
 _MARKS = "，,、；;：:。.！!？?-—/·"
 
 
@@ -99,8 +100,11 @@ def repeats_itself(text: str) -> bool:
 def without_opener(passage: Passage, clause: Clause) -> int:
     """The first word of a clause that is quoted without the one before it."""
     first = clause.first
-    while first + 1 < clause.stop and passage.spellings[first] in fluency_words("openers"):
-        first += 1
+    for stop in range(first + 1, clause.stop):
+        if "".join(passage.spellings[first:stop]) in fluency_words("openers"):
+            first = stop
+        elif stop - first == _LONGEST_OPENER:
+            break
     return first
 
 

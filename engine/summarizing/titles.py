@@ -8,8 +8,9 @@ import numpy as np
 from engine.summarizing.beam import Search, Written
 from engine.summarizing.faithfulness import Joints, find_joints, meaning_words
 from engine.summarizing.features import FAULT, START_TITLE
-from engine.summarizing.findings import Worth, is_consequence, names_a_repair, parts_of, without_lead, worth_of
+from engine.summarizing.findings import without_lead
 from engine.summarizing.fluency import (
+    fluency_words,
     is_noun_phrase,
     is_whole_phrase,
     repeats_itself,
@@ -19,12 +20,12 @@ from engine.summarizing.fluency import (
 from engine.summarizing.fragments import is_broken, mentions_a_list
 from engine.summarizing.genre import Genre
 from engine.summarizing.headings import usual_heading
-from engine.summarizing.lead_ins import Field
 from engine.summarizing.lists import ruled_items
 from engine.summarizing.model import Reading, SummaryModel
 from engine.summarizing.options import Options
 from engine.summarizing.passage import Passage
 from engine.summarizing.ranking import Candidate, Content, rank
+from engine.summarizing.record_titles import HANDLING, hangs, is_one_finding, names_a_case, record_clauses
 from engine.summarizing.splices import doubt_of, with_pauses
 from engine.summarizing.tender_titles import is_a_detail, keep_sound
 
@@ -55,24 +56,27 @@ def write_titles(model: SummaryModel, reading: Reading, options: Options) -> lis
 def find_candidates(model: SummaryModel, reading: Reading, joints: Joints, options: Options) -> list[Candidate]:
     passage, most_chars = reading.passage, options.title_chars
     content, is_record = Content(reading), passage.genre is Genre.RECORD
-    stale, symptom_clauses = _record_clauses(passage) if is_record else (set(), set())
+    stale, symptom_clauses = record_clauses(passage) if is_record else (set(), set())
     usable = passage.is_content | np.isin(passage.spellings, ("，", ","))
     fused = [number for number, clause in enumerate(passage.clauses) if clause.is_fused]
     usable &= ~np.isin(passage.clause_of, [*stale, *fused, *ruled_items(passage, ("negations",))])
     outputs = []
     if options.rewriting and len(passage.text.strip()) > _SHORT_TEXT:
         beams = Search(model, reading, joints, usable, options).run(START_TITLE, BEAM, most_chars, content.pull())
-        outputs = [with_pauses(each, passage) for each in beams if _reads_well(each, passage, is_record)]
+        outputs = [with_pauses(each, passage) for each in beams if _reads_well(each, passage)]
     phrases = [each for each in _phrases(passage, joints, most_chars) if usable[each.copied].all()]
     if passage.genre.is_tender:
         outputs, phrases = keep_sound(outputs, phrases, passage)
+    elif is_record:
+        outputs = [each for each in outputs if is_one_finding(each, passage) and not hangs(each, passage)]
+        phrases = [each for each in phrases if not hangs(each, passage)]
     phrases = sorted(phrases, key=lambda each: content.of(each.text(passage)), reverse=True)[:_PHRASES]
     faults = reading.chances[:, FAULT] * usable * is_record
     symptoms = np.isin(passage.clause_of, list(symptom_clauses)) & usable
     caution = _RECORD_CAUTION if is_record else (1, 0)
 
     def candidate(written: Written, doubt: float, cost: float) -> Candidate:
-        text = written.text(passage)
+        text = written.text(passage) + HANDLING * (is_record and names_a_case(written, passage))
         misses_the_fault = faults.max() > _SURE_FAULT and faults[written.copied].max() < _SURE_FAULT / 2
         is_empty = misses_the_fault or len(text) < _SHORTEST or is_broken(text) or mentions_a_list(text)
         doubt += doubt_of(written, passage, *caution) + _EMPTY * is_empty
@@ -82,29 +86,16 @@ def find_candidates(model: SummaryModel, reading: Reading, joints: Joints, optio
 
     candidates = [candidate(each, 0, sum(each.costs)) for each in outputs]
     candidates += [candidate(each, _PHRASE_DOUBT, math.inf) for each in phrases]
-    return [each for each in candidates if len(each.text) <= most_chars]
+    links = tuple(fluency_words("links"))
+    return [each for each in candidates if len(each.text) <= most_chars and not each.text.startswith(links)]
 
 
-def _record_clauses(passage: Passage) -> tuple[set[int], set[int]]:
-    """Those that give no title (a consequence, an all-clear, an old suspicion), and those of the symptom."""
-    worths = worth_of(passage)
-    stale = {number for number, worth in enumerate(worths) if worth is not Worth.NEWS and Worth.NEWS in worths}
-    stale |= {number for number, clause in enumerate(passage.clauses) if is_consequence(passage, clause)}
-    return stale, {number for number, part in enumerate(parts_of(passage, worths)) if part is Field.SYMPTOM}
-
-
-def _reads_well(written: Written, passage: Passage, is_record: bool) -> bool:
+def _reads_well(written: Written, passage: Passage) -> bool:
     text, copied = written.text(passage), written.copied
     if len(text) < 2 or not copied or {"；", "。"} & set(written.pieces):
         return False
     if repeats_itself(text) and text not in passage.text:
         return False
-    if is_record and not meaning_words("questions").isdisjoint(written.words(passage)):
-        return False
-    if is_record and len({passage.clause_at(index).sentence for index in copied}) > 1:
-        return False
-    if is_record and copied[0] > passage.clause_at(copied[0]).first and names_a_repair(written.words(passage)[1:]):
-        return False  # 如有断线更换导线 would become a thing that was done.
     return stands_alone(written.words(passage)) and is_whole_phrase(passage, copied)
 
 
@@ -112,7 +103,9 @@ def _phrases(passage: Passage, joints: Joints, most_chars: int) -> list[Written]
     """Whole clauses, alone or with the next one."""
     spans = []
     for number, clause in enumerate(passage.clauses):
-        first = joints.first_needed(without_lead(passage, clause))
+        first = without_lead(passage, clause)
+        first += first + 1 < clause.stop and passage.spellings[first] in meaning_words("conditions")
+        first = joints.first_needed(first)  # It steps back to the condition, unless the title may name a case.
         for last in passage.clauses[number : number + 2]:
             if last.sentence == clause.sentence and not sets_the_scene(passage, last):
                 spans.append((first, last.stop))

@@ -84,6 +84,7 @@ def _weigh_record(units: list[Unit], reading: Reading) -> None:
     for unit, clause, worth, part in zip(units, passage.clauses, worths, parts_of(passage, worths), strict=True):
         is_marked = reading.chances[clause.first : clause.stop, FAULT].max() > _STATES_FAULT
         unit.part, unit.is_repair, unit.concludes = part, unit.number == repair, concludes(passage, clause)
+        unit.part = clause.field if unit.is_repair and clause.field is Field.REMEDY else unit.part
         unit.is_outdated = worth is Worth.OUTDATED and part is not Field.SUSPECTS
         is_named = worth is Worth.NEWS and names_a_problem(passage, clause)
         unit.states_fault = worth is not Worth.NOTHING and bool(is_marked or is_named or unit.concludes)

@@ -160,6 +160,32 @@ def test_a_symptom_runs_to_the_end_of_its_sentence():
     assert "超过五米则无法使用" in digest(text, summary_chars=52).summary
 
 
+def test_a_procedure_is_titled_as_the_handling_of_its_case():
+    text = "处理原则：若冷却水泵电机过热，应立即切换到备用泵，并通知检修人员到场检查轴承和风扇。"
+    assert all("过热" not in title or title.endswith("的处理") or "若" in title for title in digest(text).titles)
+    assert digest(text).title.endswith("过热的处理")
+
+
+def test_listed_causes_that_were_then_checked_are_only_possible_ones():
+    text = (
+        "原因分析：1、喷嘴堵塞；2、气压不足；3、涂料黏度过高。处理方法：用压力表测量供气压力，读数正常。"
+        "再用流量杯测量涂料，黏度也正常。把喷嘴泡在稀释剂里过夜，第二天装回后雾化均匀。"
+    )
+    found = digest(text)
+    assert found.summary.startswith("可能原因：")
+    assert found.title != "气压不足"
+
+
+def test_no_title_or_summary_opens_with_a_link_to_nothing():
+    text = (
+        "故障分析：按住端子排时屏幕有显示，松手以后屏幕马上熄灭，反复试验五次都是这样的情况，"
+        "由此可以判断端子排虚接。把端子排拆下来重新压线，装回以后连续运行了两个班次。"
+    )
+    found = digest(text, summary_chars=20)
+    assert "虚接" in found.summary
+    assert not any(output.startswith("由此") for output in (found.summary, *found.titles))
+
+
 def test_an_exception_after_a_semicolon_keeps_its_but():
     text = "乙方不得把甲方的图纸交给他人；但甲方已经公开的除外。" + "附件一。" * 5
     assert digest(text, summary_chars=40).summary == "乙方不得把甲方的图纸交给他人；但甲方已经公开的除外。"
