@@ -15,6 +15,7 @@ from engine.summarizing.words import Word
 from engine.text import any_of
 
 _FIGURES = (re.compile(r"\d+(?:\.\d+)?"), re.compile(r"[A-Za-z][A-Za-z0-9]*"))
+_JOINED_IF = re.compile("若(?!干)|如(?![何此下图表实同期今上前意愿])")
 _DATE = re.compile(r"[\d—\-~]+(?:年|月|月份|日|季度)")
 _NAME_TAGS = ("nr", "ns", "nt", "nz", "nrt", "nrfg")
 _LONGEST_NAME = 12  # words in a quoted name that is kept whole
@@ -47,8 +48,8 @@ def _not_negation() -> re.Pattern[str]:
 
 
 def opens_condition(word: str) -> bool:
-    """The segmenter often joins 若 to its neighbour."""
-    return word.lower() in meaning_words("conditions") or (word[0] == "若" and not word.startswith("若干"))
+    """The segmenter often joins 若 or 如 to its neighbour."""
+    return word.lower() in meaning_words("conditions") or bool(_JOINED_IF.match(word))
 
 
 @lru_cache(maxsize=8192)

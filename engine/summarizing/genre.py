@@ -26,10 +26,10 @@ class Genre(Enum):
 
 
 def genre_of(text: str, has_fields: bool) -> Genre:
-    faults, contract, terms = (len(cues.findall(text)) for cues in _cues())
+    faults, contract, terms, research = (len(cues.findall(text)) for cues in _cues())
     has_terms = terms >= 2 and _FAULTS_A_TERM * (contract + terms) >= faults
     prescribes = not has_fields and (has_terms or _lists_terms(text))
-    has_cues = has_fields or faults >= min(len(text) / _CHARS_A_CUE, _ENOUGH_CUES)
+    has_cues = has_fields or (faults >= min(len(text) / _CHARS_A_CUE, _ENOUGH_CUES) and research < _ENOUGH_CUES)
     if faults > contract and has_cues and not prescribes:
         return Genre.RECORD
     if contract >= max(faults, 2):
@@ -52,4 +52,7 @@ def problem_words() -> list[str]:
 @cache
 def _cues() -> list[re.Pattern[str]]:
     words = lexicon("summaries")["genre"]
-    return [re.compile(any_of(each)) for each in (problem_words() + words["faults"], words["contract"], words["terms"])]
+    return [
+        re.compile(any_of(each))
+        for each in (problem_words() + words["faults"], words["contract"], words["terms"], words["research"])
+    ]

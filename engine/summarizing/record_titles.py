@@ -2,19 +2,17 @@
 
 from engine.summarizing.beam import Written
 from engine.summarizing.faithfulness import meaning_words, opens_condition
-from engine.summarizing.findings import Worth, is_consequence, names_a_repair, parts_of, worth_of
-from engine.summarizing.lead_ins import Field
+from engine.summarizing.findings import Worth, is_consequence, names_a_repair, worth_of
 from engine.summarizing.passage import Passage
 
 HANDLING = "的处理"
 
 
-def record_clauses(passage: Passage) -> tuple[set[int], set[int]]:
-    """Those that give no title (a consequence, an all-clear, an old suspicion), and those of the symptom."""
+def stale_clauses(passage: Passage) -> set[int]:
+    """Those that give no title: a consequence, an all-clear, a step of the search, an old suspicion."""
     worths = worth_of(passage)
     stale = {number for number, worth in enumerate(worths) if worth is not Worth.NEWS and Worth.NEWS in worths}
-    stale |= {number for number, clause in enumerate(passage.clauses) if is_consequence(passage, clause)}
-    return stale, {number for number, part in enumerate(parts_of(passage, worths)) if part is Field.SYMPTOM}
+    return stale | {number for number, clause in enumerate(passage.clauses) if is_consequence(passage, clause)}
 
 
 def is_one_finding(written: Written, passage: Passage) -> bool:

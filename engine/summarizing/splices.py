@@ -52,8 +52,8 @@ class _Run:
     surprise: float  # at its first word
 
 
-def doubt_of(written: Written, passage: Passage, of_splices: float, of_starts: float) -> float:
-    """A kind of text that tolerates less has a factor for its splices, and a surcharge for a late start."""
+def doubt_of(written: Written, passage: Passage, of_splices: float) -> float:
+    """A kind of text that tolerates less has a factor for its splices."""
     runs = _runs(written)
     first, last = runs[0], runs[-1]
     opening, closing = passage.clause_at(first.first), passage.clause_at(last.stop - 1)
@@ -61,7 +61,7 @@ def doubt_of(written: Written, passage: Passage, of_splices: float, of_starts: f
     splices = _FREE_WORD.of(first.link_surprise) + _FREE_WORD.of(sum(tail[:-1]))
     splices += sum(_splice(passage, runs[:index], runs[index]) for index in range(1, len(runs)))
     starts_late = first.first > without_lead(passage, opening)
-    cuts = (_LATE_START.of(first.surprise) + of_starts) * starts_late
+    cuts = _LATE_START.of(first.surprise) * starts_late
     if len(tail) > 1:
         splices += _FREE_WORD.of(tail[-1])
     elif last.stop < closing.stop:

@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.summarizing.beam import Search, Written
 from engine.summarizing.faithfulness import Joints, find_joints, meaning_words
-from engine.summarizing.features import FAULT, START_TITLE
+from engine.summarizing.features import START_TITLE
 from engine.summarizing.findings import without_lead
 from engine.summarizing.fluency import (
     fluency_words,
@@ -25,7 +25,7 @@ from engine.summarizing.model import Reading, SummaryModel
 from engine.summarizing.options import Options
 from engine.summarizing.passage import Passage
 from engine.summarizing.ranking import Candidate, Content, rank
-from engine.summarizing.record_titles import HANDLING, hangs, is_one_finding, names_a_case, record_clauses
+from engine.summarizing.record_titles import HANDLING, hangs, is_one_finding, names_a_case, stale_clauses
 from engine.summarizing.splices import doubt_of, with_pauses
 from engine.summarizing.tender_titles import is_a_detail, keep_sound
 
@@ -35,11 +35,11 @@ _SURE = 1.0  # A title of less cost goes before the usual heading, so that fine-
 _PHRASES = 4
 _SHORT_TEXT = 10  # characters; there is nothing to leave out
 _PHRASE_DOUBT = 0.5
-_SURE_FAULT, _SHORTEST = 0.5, 4
-_EMPTY = 3  # the doubt of a title that is too short or broken, or leaves out its record's fault
-_NOT_THE_SYMPTOM = 3  # A record that names its symptom is filed under that.
-_DETAIL = 2
-_RECORD_CAUTION = 4, 2.5  # of splices and late starts: either can change what is broken
+_SHORTEST = 4
+_EMPTY = 3  # the doubt of a title that is too short or broken
+_DETAIL = 2  # and of one that is a detail of a tender's section
+_RECORD_SPLICES = 4  # times their usual price: a splice can change what is broken
+_UNLIKELY = 8  # The writer learnt which part of a record is its title, so its cost counts as doubt, up to this.
 
 
 def write_titles(model: SummaryModel, reading: Reading, options: Options) -> list[str]:
@@ -56,13 +56,14 @@ def write_titles(model: SummaryModel, reading: Reading, options: Options) -> lis
 def find_candidates(model: SummaryModel, reading: Reading, joints: Joints, options: Options) -> list[Candidate]:
     passage, most_chars = reading.passage, options.title_chars
     content, is_record = Content(reading), passage.genre is Genre.RECORD
-    stale, symptom_clauses = record_clauses(passage) if is_record else (set(), set())
     usable = passage.is_content | np.isin(passage.spellings, ("，", ","))
-    fused = [number for number, clause in enumerate(passage.clauses) if clause.is_fused]
-    usable &= ~np.isin(passage.clause_of, [*stale, *fused, *ruled_items(passage, ("negations",))])
+    unfit = [number for number, clause in enumerate(passage.clauses) if clause.is_fused]
+    unfit += [*ruled_items(passage, ("negations",)), *(stale_clauses(passage) if is_record else ())]
+    usable &= ~np.isin(passage.clause_of, unfit)
     outputs = []
     if options.rewriting and len(passage.text.strip()) > _SHORT_TEXT:
-        beams = Search(model, reading, joints, usable, options).run(START_TITLE, BEAM, most_chars, content.pull())
+        pull = None if is_record else content.pull()
+        beams = Search(model, reading, joints, usable, options).run(START_TITLE, BEAM, most_chars, pull)
         outputs = [with_pauses(each, passage) for each in beams if _reads_well(each, passage)]
     phrases = [each for each in _phrases(passage, joints, most_chars) if usable[each.copied].all()]
     if passage.genre.is_tender:
@@ -71,17 +72,13 @@ def find_candidates(model: SummaryModel, reading: Reading, joints: Joints, optio
         outputs = [each for each in outputs if is_one_finding(each, passage) and not hangs(each, passage)]
         phrases = [each for each in phrases if not hangs(each, passage)]
     phrases = sorted(phrases, key=lambda each: content.of(each.text(passage)), reverse=True)[:_PHRASES]
-    faults = reading.chances[:, FAULT] * usable * is_record
-    symptoms = np.isin(passage.clause_of, list(symptom_clauses)) & usable
-    caution = _RECORD_CAUTION if is_record else (1, 0)
 
     def candidate(written: Written, doubt: float, cost: float) -> Candidate:
         text = written.text(passage) + HANDLING * (is_record and names_a_case(written, passage))
-        misses_the_fault = faults.max() > _SURE_FAULT and faults[written.copied].max() < _SURE_FAULT / 2
-        is_empty = misses_the_fault or len(text) < _SHORTEST or is_broken(text) or mentions_a_list(text)
-        doubt += doubt_of(written, passage, *caution) + _EMPTY * is_empty
-        doubt += _NOT_THE_SYMPTOM * (symptoms.any() and not symptoms[written.copied].any())
+        doubt += doubt_of(written, passage, _RECORD_SPLICES if is_record else 1)
+        doubt += _EMPTY * (len(text) < _SHORTEST or is_broken(text) or mentions_a_list(text))
         doubt += _DETAIL * (passage.genre.is_tender and is_a_detail(written, passage))
+        doubt += min(cost, _UNLIKELY) * is_record
         return Candidate(text, content.of(text), doubt, cost, is_noun_phrase(written.tagged(passage)))
 
     candidates = [candidate(each, 0, sum(each.costs)) for each in outputs]

@@ -4,12 +4,12 @@ import torch
 
 from engine.inference.session import Model
 from engine.summarizing.encoder import ENCODER_FILE, WordEncoder
-from engine.summarizing.features import START_SUMMARY, START_TITLE, Trail
+from engine.summarizing.features import FAULT, START_SUMMARY, START_TITLE, Trail
 from engine.summarizing.model import SHIPPED_MODEL, SummaryModel
 from engine.summarizing.passage import read_passage
 from onnx_models.training.summarizer.__main__ import main
 from onnx_models.training.summarizer.bert import Bert, export_encoder
-from onnx_models.training.summarizer.examples import fault_example, summary_example, title_example
+from onnx_models.training.summarizer.examples import UNLABELLED, fault_example, summary_example, title_example
 from onnx_models.training.summarizer.export import export_network, load_network
 from onnx_models.training.summarizer.fitting import Losses, Schedule, fit
 from onnx_models.training.summarizer.network import Network
@@ -21,7 +21,7 @@ from tests.quality_records import PRESS, PUMP, RECORDS, VALVE, write_csv
 EXAMPLES = [
     title_example(PRESS, "液压机主油缸漏油的处理", 100),
     summary_example(VALVE, "截止阀法兰渗漏，更换垫片", 100),
-    fault_example(PUMP, [("泵体", "异响"), ("保持架", "断裂")], 100),
+    fault_example(PUMP, [("泵体", "异响"), ("保持架", "断裂")], "泵体异响", 100),
 ]
 
 
@@ -47,6 +47,12 @@ def tiny(tmp_path_factory):
 def test_targets_are_cut_as_the_source_is():
     assert "".join(EXAMPLES[0].targets[START_TITLE].words) == "液压机主油缸漏油的处理"
     assert "".join(EXAMPLES[2].targets[START_SUMMARY].words) == "泵体异响；保持架断裂"
+
+
+def test_a_record_with_only_a_title_teaches_nothing_about_faults():
+    example = fault_example(PUMP, None, "泵体异响", 100)
+    assert list(example.targets) == [START_TITLE]
+    assert (example.labels[:, FAULT] == UNLABELLED).all()
 
 
 def test_a_heading_titles_its_section_only_if_the_section_has_its_words():

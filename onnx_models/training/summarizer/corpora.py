@@ -1,6 +1,9 @@
 """The public sets that the shipped model learns from, each with a development part split off."""
 
+import json
 import random
+import zlib
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -20,9 +23,22 @@ def split_rows(folder: Path, name: str) -> tuple[list[Row], list[Row]]:
     """The rows to train on and the rows held out."""
     if name == "tenders":
         return read_sections(folder / "tenders/documents")
-    rows = [row for row in read_jsonl(folder / "text" / name / "train.jsonl.gz") if row.get("faults", True)]
+    every_row = read_jsonl(folder / "text" / name / "train.jsonl.gz")
+    rows = [row for row in every_row if row.get("faults", True)]
     random.Random(0).shuffle(rows)
+    rows += [row for row in every_row if not row.get("faults", True) and fault_title(row["text"])]
     return rows[HELD_OUT[name] :], rows[: HELD_OUT[name]]
+
+
+def fault_title(text: str) -> str:
+    start, end = _title_spans().get(f"{zlib.crc32(text.encode()):08x}", (0, 0))
+    return text[start:end]
+
+
+@cache
+def _title_spans() -> dict[str, list[int]]:
+    """Model-labelled: where each record's title is in its text, by the text's CRC-32."""
+    return json.loads(Path(__file__).with_name("fault_titles.json").read_bytes())
 
 
 def to_examples(rows: list[Row], name: str) -> list[Example]:
@@ -32,8 +48,8 @@ def to_examples(rows: list[Row], name: str) -> list[Example]:
 
 def _example(row: Row, most_words: int) -> Example:
     if "faults" in row:
-        pairs = [(part, fault) for part, fault, kind in row["faults"] if kind.endswith("故障")]
-        return fault_example(row["text"], pairs, most_words)
+        pairs = [(part, fault) for part, fault, kind in row["faults"] or () if kind.endswith("故障")]
+        return fault_example(row["text"], pairs if row["faults"] else None, fault_title(row["text"]), most_words)
     if "summary" in row:
         return summary_example(row["text"], row["summary"], most_words)
     return title_example(row["text"], row["title"], most_words)

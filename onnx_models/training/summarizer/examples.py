@@ -7,9 +7,6 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from engine.summarizing.features import FAULT, IN_SUMMARY, IN_TITLE, PART, PICKED, START_SUMMARY, START_TITLE
-from engine.summarizing.findings import Worth, without_lead, worth_of
-from engine.summarizing.fluency import sets_the_scene
-from engine.summarizing.lead_ins import Field
 from engine.summarizing.passage import Passage, read_passage
 from engine.summarizing.words import split_words
 from engine.text import fold
@@ -17,8 +14,6 @@ from onnx_models.training.summarizer.network import SCORES
 
 UNLABELLED = -1.0
 _MOST_TARGET_WORDS = 40
-_LONGEST_FAULT_TITLE = 24
-_SHORT_CLAUSE = 18
 
 Span = tuple[int, int]
 
@@ -58,13 +53,21 @@ def summary_example(text: str, summary: str, most_words: int) -> Example:
     return example
 
 
-def fault_example(text: str, pairs: list[tuple[str, str]], most_words: int) -> Example:
-    """Its summary is the stretch of each clause that states a pair, and its title the first such stretch."""
+def fault_example(text: str, pairs: list[tuple[str, str]] | None, title: str, most_words: int) -> Example:
+    """A record may lack its title, or the labels of its (part, fault) pairs."""
     example = _blank(text, most_words)
+    if title:
+        _add_title(example, title)
+    if pairs is not None:
+        _add_faults(example, pairs)
+    return example
+
+
+def _add_faults(example: Example, pairs: list[tuple[str, str]]) -> None:
+    """Its summary is the stretch of each clause that states a pair."""
     passage, labels = example.passage, example.labels
     labels[:, IN_SUMMARY:] = 0
     stretches: dict[int, Span] = {}
-    titles = []
     for part, fault in dict.fromkeys(pairs):
         for part_at, fault_at in _mentions(passage, part, fault):
             labels[slice(*part_at), [IN_SUMMARY, PART]] = labels[slice(*fault_at), [IN_SUMMARY, FAULT]] = 1
@@ -73,8 +76,6 @@ def fault_example(text: str, pairs: list[tuple[str, str]], most_words: int) -> E
                     clause = passage.clauses[number]
                     before = stretches.get(number, (first, stop))
                     stretches[number] = max(clause.first, min(before[0], first)), min(clause.stop, max(before[1], stop))
-            if part_at[0] < fault_at[1] and passage.clause_of[part_at[0]] == passage.clause_of[fault_at[1] - 1]:
-                titles.append((part_at[0], fault_at[1]))
     stretches = {number: span for number, span in sorted(stretches.items()) if span[0] < span[1]}
     labels[:, PICKED] = _in_clauses(passage, list(stretches))
     words: list[str] = []
@@ -85,25 +86,6 @@ def fault_example(text: str, pairs: list[tuple[str, str]], most_words: int) -> E
             shown.append(number)
     if shown:
         example.targets[START_SUMMARY] = Target(words[:-1], _in_clauses(passage, shown))
-    if title := _fault_title(passage, titles):
-        _add_title(example, title)
-    return example
-
-
-def _fault_title(passage: Passage, spans: list[Span]) -> str:
-    """The first stretch that states a fault, or all of its clause if that is short."""
-    worths = worth_of(passage)
-    for first, stop in sorted(spans, key=lambda span: (span[0], -span[1])):
-        number = passage.clause_of[first]
-        clause = passage.clauses[number]
-        widened = [(without_lead(passage, clause), clause.stop), (first, clause.stop)]
-        if clause.field is Field.REMEDY or sets_the_scene(passage, clause):
-            widened = []
-        texts = [text for span in widened if len(text := passage.quote(*span)) <= _SHORT_CLAUSE]
-        title = texts[0] if texts else passage.quote(first, stop)
-        if worths[number] is Worth.NEWS and len(title) <= _LONGEST_FAULT_TITLE:
-            return title
-    return ""
 
 
 def _add_title(example: Example, title: str) -> None:

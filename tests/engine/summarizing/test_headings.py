@@ -38,6 +38,7 @@ def test_the_usual_heading_comes_first_if_it_fits():
         (LATE, Genre.CONTRACT),
         ("1、支持缺料报警。\n2、具有过热保护，故障时应能自动停机。", Genre.SPECIFICATION),
         ("故障现象：温度≥90℃，压力≤0.2MPa。", Genre.RECORD),
+        ("针对轴承磨损引起的故障，提出一种基于振动信号的诊断算法。", Genre.PROSE),
         ("贴片机吸嘴堵塞", Genre.RECORD),
         ("今年的年会定在三月举行，" * 8 + "改期的原因另行说明。", Genre.PROSE),
     ],

@@ -15,7 +15,7 @@ def title(*parts):
 
 
 def doubt(*parts):
-    return doubt_of(title(*parts), PASSAGE, 1, 0)
+    return doubt_of(title(*parts), PASSAGE, 1)
 
 
 def test_a_whole_clause_is_not_doubted():
