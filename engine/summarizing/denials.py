@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from engine.summarizing.faithfulness import ends_in_denial, negates
-from engine.summarizing.findings import is_all_clear
+from engine.summarizing.faithfulness import negates
+from engine.summarizing.findings import is_denied
 from engine.summarizing.passage import Clause, Passage
 
 
@@ -22,7 +22,7 @@ def as_stated(core: Iterable[str], passages: Iterable[Passage]) -> list[str]:
 
 def _forms(passage: Passage, clause: Clause) -> Iterator[tuple[str, str]]:
     """Each word, and the least that says the same. That is empty for a word of an all-clear."""
-    is_clear = is_all_clear(passage, clause) or ends_in_denial(passage, clause)
+    is_clear = is_denied(passage, clause)
     negation = next((index for index in clause.indexes if negates(passage.words[index])), clause.stop)
     for index in clause.indexes:
         is_left_out = is_clear or index > negation + 1

@@ -185,10 +185,13 @@ def _names_a_time(passage: Passage, clause: Clause) -> bool:
 
 def _answer_to(passage: Passage, number: int, sentence: list[int]) -> int | None:
     """The later clause that completes a pair, such as the 所以 of a 由于."""
-    texts = {each: passage.quote(passage.clauses[each].first, passage.clauses[each].stop) for each in sentence}
+
+    def text(each: int) -> str:
+        return passage.quote(passage.clauses[each].first, passage.clauses[each].stop)
+
     for opening, closing in _PAIRS:
-        if opening.search(texts[number]):
-            return next((each for each in sentence if each > number and closing.search(texts[each])), None)
+        if opening.search(text(number)):
+            return next((each for each in sentence if each > number and closing.search(text(each))), None)
     return None
 
 

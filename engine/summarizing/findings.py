@@ -3,9 +3,10 @@
 import re
 from enum import Enum, auto
 from functools import cache
+from itertools import compress
 
 from engine.resources import lexicon
-from engine.summarizing.faithfulness import meaning_words
+from engine.summarizing.faithfulness import ends_in_denial, meaning_words
 from engine.summarizing.fluency import without_opener
 from engine.summarizing.genre import problem_words
 from engine.summarizing.lead_ins import Field
@@ -46,6 +47,11 @@ def is_all_clear(passage: Passage, clause: Clause) -> bool:
     return found is not None and not (found.end() == len(text) and re.search("不能|无法|未能|不到", text))
 
 
+def is_denied(passage: Passage, clause: Clause) -> bool:
+    """Whether no word of it reports a fault."""
+    return ends_in_denial(passage, clause) or is_all_clear(passage, clause)
+
+
 def is_consequence(passage: Passage, clause: Clause) -> bool:
     return passage.spellings[clause.first] == "则"
 
@@ -71,9 +77,8 @@ def worth_of(passage: Passage) -> list[Worth]:
     settled = max({each.first for each in passage.clauses if _settles(passage, each)} - listed, default=-1)
     is_report = passage.has_fields or settled >= 0  # Elsewhere, a step may be the advice.
     clear = [is_all_clear(passage, clause) for clause in passage.clauses]
-    was_searched = any(
-        is_clear and each.first > max(listed, default=0) for each, is_clear in zip(passage.clauses, clear, strict=True)
-    )
+    last_listed = max(listed, default=0)
+    was_searched = any(each.first > last_listed for each in compress(passage.clauses, clear))
     ruled_out = _ruled_out(passage, clear)
     worths = []
     for number, clause in enumerate(passage.clauses):
@@ -104,8 +109,11 @@ def _ruled_out(passage: Passage, clear: list[bool]) -> set[int]:
 
 def names_a_problem(passage: Passage, clause: Clause) -> bool:
     """The lexicon knows faults of trades that the reader never saw."""
-    text = passage.quote(clause.first, clause.stop)
-    return clause.field is not Field.REMEDY and any(word in text for word in problem_words())
+    return clause.field is not Field.REMEDY and has_a_problem_word(passage.quote(clause.first, clause.stop))
+
+
+def has_a_problem_word(text: str) -> bool:
+    return any(word in text for word in problem_words())
 
 
 def names_a_repair(words: list[str]) -> bool:

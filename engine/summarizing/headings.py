@@ -1,4 +1,4 @@
-"""The heading that a tender's section would have: its own, or the usual one for what most of it is about."""
+"""The usual heading for what most of a tender's section is about."""
 
 import re
 from functools import cache

@@ -7,9 +7,9 @@ from functools import cache
 import numpy as np
 
 from engine.resources import lexicon
-from engine.summarizing.faithfulness import ends_in_denial, find_joints
+from engine.summarizing.faithfulness import find_joints
 from engine.summarizing.features import FAULT, IN_TITLE, PART
-from engine.summarizing.findings import concludes, is_all_clear, is_consequence
+from engine.summarizing.findings import concludes, is_consequence, is_denied
 from engine.summarizing.genre import Genre
 from engine.summarizing.model import Reading
 from engine.text import any_of
@@ -31,8 +31,7 @@ def main_problem(reading: Reading) -> tuple[str, str]:
 
     def is_stated(first: int) -> bool:
         clause = passage.clause_at(first)
-        is_denied = ends_in_denial(passage, clause) or is_all_clear(passage, clause)
-        return joints.governor[first] < 0 and not (is_denied or is_consequence(passage, clause))
+        return joints.governor[first] < 0 and not (is_denied(passage, clause) or is_consequence(passage, clause))
 
     def weight(first: int, stop: int) -> float:
         return float(chances[first:stop, [FAULT, IN_TITLE]].max(0).sum())
@@ -45,7 +44,7 @@ def main_problem(reading: Reading) -> tuple[str, str]:
         if is_stated(first) and not denied_within:
             found.append((weight(first, stop), -first, kind_of[match[0]]))
     if not found and passage.genre is Genre.RECORD:
-        is_report = any(clause.field or concludes(passage, clause) for clause in passage.clauses)
+        is_report = passage.has_fields or any(concludes(passage, clause) for clause in passage.clauses)
         for first, stop in _runs(chances[:, FAULT] > _SURE_OF_UNLISTED):
             if joints.governor[first] == first - 1 >= 0:  # 不 + 工作
                 first -= 1

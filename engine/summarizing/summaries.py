@@ -57,11 +57,10 @@ def write_summary(
 
 
 def _may_shorten(unit: Unit) -> bool:
-    is_plain = not (unit.needs or unit.is_repair or unit.part is Field.REMEDY) and meaning_words("doubts").isdisjoint(
-        unit.weights
-    )
+    is_plain = not (unit.needs or unit.is_repair or unit.part is Field.REMEDY)
+    has_a_doubt = not meaning_words("doubts").isdisjoint(unit.weights)
     has_a_time = not fluency_words("time_endings").isdisjoint(unit.weights)  # 检查支架时 needs its verb.
-    return is_plain and not has_a_time and not fluency_words("fillers").isdisjoint(unit.weights)
+    return is_plain and not (has_a_doubt or has_a_time) and not fluency_words("fillers").isdisjoint(unit.weights)
 
 
 def _groups(units: Iterable[Unit]) -> Iterator[list[Unit]]:

@@ -4,7 +4,15 @@ import re
 
 from engine.summarizing.dependence import breaks_off, find_needs, paragraph_so_far, whole_sentences
 from engine.summarizing.features import FAULT
-from engine.summarizing.findings import Worth, concludes, find_repair, names_a_problem, parts_of, worth_of
+from engine.summarizing.findings import (
+    Worth,
+    concludes,
+    find_repair,
+    has_a_problem_word,
+    names_a_problem,
+    parts_of,
+    worth_of,
+)
 from engine.summarizing.fragments import (
     announces,
     binds,
@@ -13,7 +21,7 @@ from engine.summarizing.fragments import (
     mentions_a_list,
     states_a_term,
 )
-from engine.summarizing.genre import Genre, problem_words
+from engine.summarizing.genre import Genre
 from engine.summarizing.lead_ins import Field
 from engine.summarizing.model import Reading
 from engine.summarizing.passage import Passage
@@ -83,8 +91,8 @@ def _weigh_record(units: list[Unit], reading: Reading) -> None:
     worths, repair = worth_of(passage), find_repair(passage)
     for unit, clause, worth, part in zip(units, passage.clauses, worths, parts_of(passage, worths), strict=True):
         is_marked = reading.chances[clause.first : clause.stop, FAULT].max() > _STATES_FAULT
-        unit.part, unit.is_repair, unit.concludes = part, unit.number == repair, concludes(passage, clause)
-        unit.part = clause.field if unit.is_repair and clause.field is Field.REMEDY else unit.part
+        unit.is_repair, unit.concludes = unit.number == repair, concludes(passage, clause)
+        unit.part = Field.REMEDY if unit.is_repair and clause.field is Field.REMEDY else part
         unit.is_outdated = worth is Worth.OUTDATED and part is not Field.SUSPECTS
         is_named = worth is Worth.NEWS and names_a_problem(passage, clause)
         unit.states_fault = worth is not Worth.NOTHING and bool(is_marked or is_named or unit.concludes)
@@ -111,7 +119,7 @@ def _context(unit: Unit, units: list[Unit], sentence: set[int], *, has_needs: bo
     """The clauses of its sentence that a record's clause is better with, though it is true without them."""
     if unit.part is Field.SYMPTOM:
         rest = {number for number in sentence if number > unit.number and not is_broken(units[number].text)}
-        rest = set() if any(word in unit.text for word in problem_words()) else rest  # Its fault may be still to come.
+        rest = set() if has_a_problem_word(unit.text) else rest  # Its fault may be still to come.
         return next((each for each in (sentence, rest) if _size(units, each) <= _SHORT_SYMPTOM), set())
     if unit.part is Field.REMEDY and unit.states_fault and not has_needs:
         return sentence & {unit.number + 1}  # The fault is the case that an instruction is for.
@@ -144,9 +152,10 @@ def _start_at_paragraphs(units: list[Unit], passage: Passage, most_chars: int) -
     earlier = paragraph_so_far(passage)
     groups = [earlier[unit.number] | {each.number for each in unit.with_needs()} for unit in units]
     if any(not unit.is_flawed and _size(units, groups[unit.number]) <= most_chars for unit in units):
+        broken = {unit.number for unit in units if is_broken(unit.text)}
         for unit in units:
             unit.needs += [units[number] for number in earlier[unit.number]]
-            unit.is_flawed |= any(is_broken(units[number].text) for number in earlier[unit.number])
+            unit.is_flawed |= bool(broken & earlier[unit.number])
 
 
 def _weigh_terms(units: list[Unit], passage: Passage) -> None:
