@@ -5,7 +5,12 @@ import torch
 from onnx.numpy_helper import to_array
 
 from engine.summarizing.encoder import ENCODER_FILE
+from engine.summarizing.record_model import GENRE_FILE, PROBLEMS_FILE, STATEMENTS_FILE, RecordModel
+from onnx_models.training.records.network import GenreNetwork, StatementNetwork
+from onnx_models.training.records.problems import ProblemNetwork
 from onnx_models.training.summarizer.bert import Bert
+from onnx_models.training.summarizer.export import load_weights
+from onnx_models.training.summarizer.network import WIDTH
 
 
 class Eager:
@@ -31,3 +36,13 @@ def widened_encoder(folder):
     bert = Bert(len(stored["pieces.weight"]))
     bert.load_state_dict({name: stored[name] for name in bert.state_dict()})
     return bert
+
+
+def eager_records(folder, bert_width=768, width=WIDTH):
+    model, network, genres = RecordModel(folder), StatementNetwork(bert_width, width), GenreNetwork(bert_width)
+    load_weights(network, folder / STATEMENTS_FILE, strict=False)  # The file lacks the layer that only helps training.
+    load_weights(genres, folder / GENRE_FILE)
+    problems = ProblemNetwork(model.problems.metadata("kinds").split(","), bert_width)
+    load_weights(problems, folder / PROBLEMS_FILE)
+    model.statements, model.genres, model.problems = Eager(network), Eager(genres), Eager(problems)
+    return model

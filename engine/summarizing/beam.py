@@ -1,6 +1,6 @@
 """Beam search over whole words, which may leave and enter the source only where its meaning allows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -62,7 +62,7 @@ class Search:
     ) -> None:
         if not options.core_attention:
             arrays = reading.arrays | {"core": np.zeros_like(reading.arrays["core"])}
-            reading = Reading(reading.passage, reading.chances, arrays)
+            reading = replace(reading, arrays=arrays)
         self._model, self._reading, self._joints, self._options = model, reading, joints, options
         self._allowed = allowed.astype(np.float32)
         passage = reading.passage

@@ -42,8 +42,6 @@ def find_needs(passage: Passage, states_fault: Sequence[bool]) -> list[set[int]]
                 if is_guess or (not opening and not _has_subject(passage, clause, states_fault[number])):
                     needs[number].add(before)
                 scene = before if _names_a_time(passage, passage.clauses[before]) else scene
-                if passage.spellings[passage.clauses[before].first] == "有时" != passage.spellings[clause.first]:
-                    needs[number].add(before)
             if scene is not None and not has_any(passage, clause, fluency_words("discoveries")):
                 needs[number].add(scene)
             if after is not None and _is_condition(passage, clause):
@@ -52,7 +50,7 @@ def find_needs(passage: Passage, states_fault: Sequence[bool]) -> list[set[int]]
                     needs[number].add(later)
                     if has_consequence(passage, passage.clauses[later]):
                         break
-            elif after is not None and _opens_the_rest(passage, clause):
+            elif after is not None and passage.spellings[clause.stop - 1] in fluency_words("list_openers"):
                 needs[number].update(numbers[numbers.index(after) :])
                 if has_any(passage, clause, meaning_words("doubts")):
                     condition = number
@@ -66,10 +64,6 @@ def find_needs(passage: Passage, states_fault: Sequence[bool]) -> list[set[int]]
     for number, label in chain(_labels(passage).items(), headed_items(passage).items()):
         needs[number].add(label)
     for number, clause in enumerate(passage.clauses[1:], 1):
-        if passage.spellings[clause.first] == "以及" and _names_a_time(passage, clause):
-            for other, each in enumerate(passage.clauses[:number]):
-                if each.sentence == clause.sentence:  # One more case of the same time.
-                    needs[other].add(number)
         turns_a_symptom = (
             clause.field is Field.SYMPTOM and not passage.goes_on(number) and _opens_with(passage, clause, "contrasts")
         )
@@ -193,11 +187,6 @@ def _answer_to(passage: Passage, number: int, sentence: list[int]) -> int | None
         if opening.search(text(number)):
             return next((each for each in sentence if each > number and closing.search(text(each))), None)
     return None
-
-
-def _opens_the_rest(passage: Passage, clause: Clause) -> bool:
-    is_a_reason = passage.quote(clause.first, clause.stop).startswith("这是因为")
-    return is_a_reason or passage.spellings[clause.stop - 1] in fluency_words("list_openers")
 
 
 def _leads_on(passage: Passage, clause: Clause, states_fault: bool) -> bool:

@@ -8,7 +8,6 @@ from functools import cache, lru_cache
 import numpy as np
 
 from engine.resources import lexicon
-from engine.summarizing.genre import Genre
 from engine.summarizing.lead_ins import Field
 from engine.summarizing.passage import CLOSING, OPENING, Clause, Passage
 from engine.summarizing.words import Word
@@ -72,7 +71,7 @@ def ends_in_denial(passage: Passage, clause: Clause) -> bool:
 
 def find_joints(passage: Passage, *, for_title: bool = False) -> Joints:
     """The title of a procedure for faults may name the case that a condition describes, if it names no symptom."""
-    names_a_case = for_title and passage.genre is Genre.RECORD
+    names_a_case = for_title and passage.genre.is_about_a_fault
     names_a_case &= all(clause.field is not Field.SYMPTOM for clause in passage.clauses)
     kinds = ("negations", "doubts") if names_a_case else ("negations", "doubts", "conditions")
     words, count = passage.words, len(passage.words)

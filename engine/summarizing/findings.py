@@ -35,7 +35,7 @@ def _words(name: str) -> tuple[str, ...]:
 @cache
 def _all_clear() -> re.Pattern[str]:
     trouble = any_of([*problem_words(), *_words("troubles")])
-    denial = r"(?:没有|[未无没](?![法力]))(?:发现|出现|见|有)?(?:任何|明显|其他)?"
+    denial = r"(?:没有|[未无没](?![法力]))(?:发现|出现|发生|[听看][见到]|见|有)?(?:任何|明显|其他)?"
     # 无 may deny something else: 无润滑脂造成异响.
     denied = rf"(?:{denial}|不存在){trouble}|(?:未|没有?)再?发现|未再出现|现象未(?:出现|发生|见)|^(?:可以|已)?排除"
     return re.compile(rf"{denied}|(?<![不未没法能])(?<!不能|没有|不太|不是|未能){any_of(_words('all_clear'))}了?$")

@@ -3,10 +3,12 @@
 import re
 from enum import Enum, auto
 from functools import cache
+from typing import NamedTuple
 
 from engine.resources import lexicon
 from engine.text import any_of
 
+_SURE = 0.9
 _CHARS_A_CUE = 70
 _ENOUGH_CUES = 3
 _LIST = 3  # items
@@ -15,7 +17,8 @@ _FAULTS_A_TERM = 2  # Specifications name faults too: 具有故障报警功能.
 
 
 class Genre(Enum):
-    RECORD = auto()  # The reader sees faults in any prose, so its marks count only here.
+    RECORD = auto()
+    DIALOGUE = auto()  # about a fault
     CONTRACT = auto()
     SPECIFICATION = auto()
     PROSE = auto()
@@ -24,8 +27,28 @@ class Genre(Enum):
     def is_tender(self) -> bool:
         return self in (Genre.CONTRACT, Genre.SPECIFICATION)
 
+    @property
+    def is_about_a_fault(self) -> bool:
+        """The reader sees faults in any prose, so its marks count only here."""
+        return self in (Genre.RECORD, Genre.DIALOGUE)
 
-def genre_of(text: str, has_fields: bool) -> Genre:
+
+class Kinds(NamedTuple):
+    """A network's chances for a text."""
+
+    record: float
+    dialogue: float
+    other: float
+
+
+def settle_genre(by_cues: Genre, kinds: Kinds, *, has_fields: bool) -> Genre:
+    """Half of a factory's records have too few cue words, so the network overrules them where it is sure."""
+    if kinds.other < 1 - _SURE or (by_cues is Genre.RECORD and (has_fields or kinds.other < _SURE)):
+        return Genre.DIALOGUE if kinds.dialogue > _SURE else Genre.RECORD
+    return Genre.PROSE if by_cues is Genre.RECORD else by_cues
+
+
+def genre_by_cues(text: str, has_fields: bool) -> Genre:
     faults, contract, terms, research = (len(cues.findall(text)) for cues in _cues())
     has_terms = terms >= 2 and _FAULTS_A_TERM * (contract + terms) >= faults
     prescribes = not has_fields and (has_terms or _lists_terms(text))

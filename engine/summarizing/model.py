@@ -1,9 +1,10 @@
 """A model folder: the frozen BERT encoder, the reader that scores words and clauses, and the writer."""
 
+import filecmp
 import hashlib
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -11,9 +12,11 @@ import numpy as np
 from engine.errors import FanbenError
 from engine.inference.session import Model
 from engine.resources import MODELS
-from engine.summarizing.encoder import WordEncoder
+from engine.summarizing.encoder import ENCODER_FILE, WordEncoder
 from engine.summarizing.features import Trail, word_features
+from engine.summarizing.genre import settle_genre
 from engine.summarizing.passage import Passage
+from engine.summarizing.record_model import RecordModel
 
 SHIPPED_MODEL = MODELS / "summarizer"
 READER_FILE, WRITER_FILE, SETTINGS_FILE = "reader.onnx", "writer.onnx", "model.json"
@@ -26,6 +29,7 @@ class Reading:
     passage: Passage
     chances: np.ndarray  # (words, scores), with the columns named in `features`
     arrays: dict[str, np.ndarray]
+    vectors: np.ndarray  # the shipped encoder's, for the record model
 
 
 class SummaryModel:
@@ -36,16 +40,24 @@ class SummaryModel:
         self.encoder = WordEncoder(folder, threads=1)
         self.reader, self.writer = Model(folder / READER_FILE, threads=1), Model(folder / WRITER_FILE, threads=1)
         self.stamp = hashlib.sha256((folder / WRITER_FILE).read_bytes()).hexdigest()[:16]  # tells models apart
+        # Every folder uses the shipped record model, which knows only the shipped encoder's vectors.
+        self.records = RecordModel()
+        is_shipped = filecmp.cmp(folder / ENCODER_FILE, SHIPPED_MODEL / ENCODER_FILE)
+        self._shipped_encoder = None if is_shipped else WordEncoder(SHIPPED_MODEL, threads=1)
 
     def read(self, passages: Sequence[Passage]) -> list[Reading]:
-        vectors = self.encoder.encode([passage.spellings for passage in passages])
-        return [self._read(*pair) for pair in zip(passages, vectors, strict=True)]
+        texts = [passage.spellings for passage in passages]
+        vectors = self.encoder.encode(texts)
+        shipped = self._shipped_encoder.encode(texts) if self._shipped_encoder else vectors
+        return [self._read(*each) for each in zip(passages, vectors, shipped, strict=True)]
 
-    def _read(self, passage: Passage, vectors: np.ndarray) -> Reading:
+    def _read(self, passage: Passage, vectors: np.ndarray, shipped_vectors: np.ndarray) -> Reading:
+        genre = settle_genre(passage.genre, self.records.kinds(shipped_vectors), has_fields=passage.has_fields)
+        passage = replace(passage, genre=genre)
         traits, groups, core = (array[None] for array in word_features(passage).values())
         states, keys, scores = self.reader.run({"vectors": vectors[None], "traits": traits, "groups": groups})
         arrays = {"states": states, "keys": keys, "scores": scores, "groups": groups, "core": core}
-        return Reading(passage, 1 / (1 + np.exp(-scores[0].clip(-30, 30))), arrays)
+        return Reading(passage, 1 / (1 + np.exp(-scores[0].clip(-30, 30))), arrays, shipped_vectors)
 
     def step(
         self, reading: Reading, allowed: np.ndarray, tokens: np.ndarray, trail: Trail, memory: np.ndarray

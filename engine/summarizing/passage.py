@@ -1,12 +1,12 @@
 """A text cut into words and clauses, with its core words."""
 
 from bisect import bisect_left
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from engine.summarizing.genre import Genre, genre_of
+from engine.summarizing.genre import Genre, genre_by_cues
 from engine.summarizing.keywords import core_words
 from engine.summarizing.lead_ins import Field, LeadIn, find_lead_ins
 from engine.summarizing.words import Word, is_chinese, split_words
@@ -38,6 +38,7 @@ class Passage:
     text: str
     words: list[Word]
     clauses: list[Clause]  # without field names, numbering and closing punctuation
+    genre: Genre = Genre.PROSE
 
     def quote(self, first: int, stop: int) -> str:
         return self.text[slice(*self.span(first, stop))].replace("\r", "").replace("\n", "")
@@ -84,10 +85,6 @@ class Passage:
         return any(clause.field for clause in self.clauses)
 
     @cached_property
-    def genre(self) -> Genre:
-        return genre_of(self.text, self.has_fields)
-
-    @cached_property
     def core(self) -> dict[str, float]:
         return core_words([word for clause in self.clauses for word in self.words[clause.first : clause.stop]])
 
@@ -127,7 +124,7 @@ def read_passage(text: str, most_words: int | None = None) -> Passage:
             field = field if lead_in.field is None else lead_in.field
             is_item |= lead_in.is_number
         first = index + is_mark
-    return passage
+    return replace(passage, genre=genre_by_cues(text, passage.has_fields))
 
 
 def _place_lead_ins(

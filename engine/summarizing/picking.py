@@ -13,7 +13,7 @@ from engine.summarizing.words import is_chinese
 from engine.text import bigrams
 
 _FAINT = 0.25  # a clause below this share of the best one's chance is left out; less, in a longer summary
-_FAINT_FAULT, _FAINT_ASIDE = 0.1, 0.5  # the same for a fault, and for any other clause of a record with fields
+_FAINT_FAULT = 0.03  # the same for a fault
 _REPEATED = 0.7
 _NEW_WORD = 0.3  # a clause must add a word that is worth this share of its best one
 _LENGTH_POWER = 0.8
@@ -28,8 +28,7 @@ def pick(units: Sequence[Unit], most_chars: int) -> list[Unit]:
         choice.add_best(heapq.nlargest(1, fitting, key=_least_flawed))
     fitting = [unit for unit in fitting if not unit.is_flawed or unit.is_repair or unit.comes_first]
     best = min(1, SUMMARY_CHARS / most_chars) * max((unit.chance for unit in fitting), default=0)
-    faint = _FAINT_ASIDE if any(unit.part for unit in units) else _FAINT
-    likely = [unit for unit in fitting if unit.chance > best * (_FAINT_FAULT if unit.states_fault else faint)]
+    likely = [unit for unit in fitting if unit.chance > best * (_FAINT_FAULT if unit.states_fault else _FAINT)]
     choice.add_best([unit for unit in fitting if unit.comes_first])
     choice.add_best(heapq.nlargest(1, (unit for unit in likely if unit.concludes), key=lambda unit: unit.chance))
     choice.add_best([unit for unit in likely if not unit.is_outdated])

@@ -1,78 +1,98 @@
 """The main fault that a record reports, as a kind that records can be counted under, and the part that has it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 import numpy as np
 
 from engine.resources import lexicon
-from engine.summarizing.faithfulness import find_joints
+from engine.summarizing.faithfulness import find_joints, meaning_words, opens_condition
 from engine.summarizing.features import FAULT, IN_TITLE, PART
-from engine.summarizing.findings import concludes, is_consequence, is_denied
-from engine.summarizing.genre import Genre
+from engine.summarizing.findings import is_consequence, is_denied
 from engine.summarizing.model import Reading
+from engine.summarizing.passage import Clause, Passage
+from engine.summarizing.record_model import RecordModel
 from engine.text import any_of
 
-_SURE, _SURE_OF_UNLISTED = 0.4, 0.6
-_LONGEST_NAME = 10
+_SURE_OF_PART = 0.4
+_SURE_OF_KIND, _SURE_IN_A_CELL, _SURE_OF_A_LACK = 0.4, 0.6, 0.8
+_CELL_CHARS = 40  # Too few words to tell a record from other text.
+_NOT_FOUND = re.compile("(?:未|没有?|无)再?(?:发现|出现|发生|检出|见)")
+_ABSENT = re.compile("[无没未](?![法力线缝纺菌])")
+
+Found = tuple[float, int, str]  # its weight, minus its first word, and its kind
 
 
 @cache
-def _kinds(table: str = "problems") -> tuple[re.Pattern[str], dict[str, str]]:
-    kind_of = {word: kind for kind, words in lexicon("summaries")[table].items() for word in words}
+def _kinds() -> tuple[re.Pattern[str], dict[str, str]]:
+    kind_of = {word: kind for kind, words in lexicon("summaries")["problems"].items() for word in words}
     return re.compile(any_of(kind_of)), kind_of
 
 
-def main_problem(reading: Reading) -> tuple[str, str]:
-    """(problem, part). A fault that the lexicon does not list keeps the record's own words."""
-    passage, chances = reading.passage, reading.chances
+def main_problem(readings: Sequence[Reading], model: RecordModel) -> tuple[str, str]:
+    """(problem, part), from the first window that has one. The lexicon goes before the model, so that users rule."""
+    for reading in readings:
+        if found := max(_listed(reading), default=None) or max(_learnt(reading, model), default=None):
+            _, negated_first, problem = found
+            return problem, _part_before(reading, -negated_first)
+    return "", ""
+
+
+def _listed(reading: Reading) -> Iterator[Found]:
+    passage, (pattern, kind_of) = reading.passage, _kinds()
     joints = find_joints(passage)
-
-    def is_stated(first: int) -> bool:
-        clause = passage.clause_at(first)
-        return joints.governor[first] < 0 and not (is_denied(passage, clause) or is_consequence(passage, clause))
-
-    def weight(first: int, stop: int) -> float:
-        return float(chances[first:stop, [FAULT, IN_TITLE]].max(0).sum())
-
-    pattern, kind_of = _kinds()
-    found = []
     for match in pattern.finditer(passage.text):
         first, stop = passage.words_in(*match.span())
         denied_within = passage.text[passage.words[first].start : match.start()].endswith(tuple("不未无没防"))
-        if is_stated(first) and not denied_within:
-            found.append((weight(first, stop), -first, kind_of[match[0]]))
-    if not found and passage.genre is Genre.RECORD:
-        is_report = passage.has_fields or any(concludes(passage, clause) for clause in passage.clauses)
-        for first, stop in _runs(chances[:, FAULT] > _SURE_OF_UNLISTED):
-            if joints.governor[first] == first - 1 >= 0:  # 不 + 工作
-                first -= 1
-            phrase = passage.quote(first, stop)
-            if is_stated(first) and not _denies_a_fault(phrase) and (name := _name_of(phrase, is_report)):
-                found.append((weight(first, stop), -first, name))
-    if not found:
-        return "", ""
-    _, negated_first, problem = max(found)
-    first = -negated_first
-    start = passage.clause_at(first).first
-    parts = [passage.quote(start + a, start + b) for a, b in _runs(chances[start:first, PART] > _SURE)]
-    return problem, next((part for part in reversed(parts) if len(part) > 1), "")
+        if joints.governor[first] < 0 and _is_stated(passage, passage.clause_at(first)) and not denied_within:
+            yield _weight(reading, first, stop), -first, kind_of[match[0]]
 
 
-def _name_of(phrase: str, is_report: bool) -> str:
-    """The reader alone is trusted only in a report of a fault. In a round of checks it marks such words as 紧固."""
-    pattern, kind_of = _kinds("general_problems")
-    if match := max(pattern.finditer(phrase), key=lambda each: len(each[0]), default=None):
-        return kind_of[match[0]]
-    return phrase if is_report and 1 < len(phrase) <= _LONGEST_NAME else ""
+def _learnt(reading: Reading, model: RecordModel) -> Iterator[Found]:
+    passage = reading.passage
+    if not (clauses := _reporting_clauses(reading, model)):
+        return
+    least = _SURE_OF_KIND if passage.genre.is_about_a_fault else _SURE_IN_A_CELL
+    for clause, (kind, chance) in zip(clauses, model.likeliest_problems(clauses, reading.vectors), strict=True):
+        is_a_lack = chance > _SURE_OF_A_LACK and kind in lexicon("summaries")["findings"]["lacks"]
+        if is_a_lack if _ABSENT.search(passage.quote(clause.first, clause.stop)) else chance > least:
+            fault = clause.first + int(reading.chances[clause.first : clause.stop, FAULT].argmax())
+            yield chance * _weight(reading, clause.first, clause.stop), -fault, kind
 
 
-def _denies_a_fault(phrase: str) -> bool:
-    """Such as 未发现漏油. A listed fault that stood without a negation would have been found already."""
-    return bool(_kinds()[0].search(phrase))
+def _reporting_clauses(reading: Reading, model: RecordModel) -> list[Clause]:
+    """In a round of checks, a clause such as 螺栓紧固 sounds like a fault. Only its context tells that it is none."""
+    passage = reading.passage
+    clauses = [each for each in passage.clauses if _is_stated(passage, each) and _is_plain(passage, each)]
+    if len(passage.text) <= _CELL_CHARS:
+        return clauses
+    if not passage.genre.is_about_a_fault:
+        return []
+    scores = model.score(passage, find_joints(passage), reading.vectors)
+    return [each for each in clauses if scores.states_a_fault(each) > _SURE_OF_KIND]
 
 
-def _runs(marks: np.ndarray) -> Iterator[tuple[int, int]]:
-    edges = np.flatnonzero(np.diff(marks, prepend=False, append=False)).tolist()
-    return zip(edges[::2], edges[1::2], strict=True)
+def _is_stated(passage: Passage, clause: Clause) -> bool:
+    return not (is_denied(passage, clause) or is_consequence(passage, clause))
+
+
+def _is_plain(passage: Passage, clause: Clause) -> bool:
+    """It has no doubt, condition or question, and no listed fault, which would have been found if it were stated."""
+    words, text = passage.spellings[clause.first : clause.stop], passage.quote(clause.first, clause.stop)
+    is_hedged = any(map(opens_condition, words)) or not (
+        meaning_words("doubts") | meaning_words("questions")
+    ).isdisjoint(words)
+    return not (is_hedged or _NOT_FOUND.search(text) or _kinds()[0].search(text))
+
+
+def _weight(reading: Reading, first: int, stop: int) -> float:
+    return float(reading.chances[first:stop, [FAULT, IN_TITLE]].max(0).sum())
+
+
+def _part_before(reading: Reading, fault: int) -> str:
+    start = reading.passage.clause_at(fault).first
+    marks = reading.chances[start:fault, PART] > _SURE_OF_PART
+    edges = (start + np.flatnonzero(np.diff(marks, prepend=False, append=False))).tolist()
+    parts = [reading.passage.quote(first, stop) for first, stop in zip(edges[::2], edges[1::2], strict=True)]
+    return next((part for part in reversed(parts) if len(part) > 1), "")

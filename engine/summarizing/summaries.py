@@ -10,11 +10,13 @@ from engine.summarizing.beam import Search, Written
 from engine.summarizing.faithfulness import Joints, find_joints, is_faithful, meaning_words
 from engine.summarizing.features import START_SUMMARY
 from engine.summarizing.fluency import fluency_words, is_noun_phrase, stands_alone
+from engine.summarizing.genre import Genre
 from engine.summarizing.lead_ins import Field
 from engine.summarizing.model import Reading, SummaryModel
 from engine.summarizing.options import Options
 from engine.summarizing.picking import join, pick
 from engine.summarizing.units import Unit, find_units
+from engine.summarizing.vetting import vet
 from engine.summarizing.weighing import weigh
 
 _BEAM = 2
@@ -42,6 +44,8 @@ def write_summary(
     for window, reading in enumerate(readings):
         found = find_units(window, reading, joints[window], core, most_chars)
         weigh(found, reading, most_chars)
+        if (passage := reading.passage).genre is Genre.RECORD:
+            vet(found, passage, joints[window], model.records.score(passage, joints[window], reading.vectors))
         units += found
     if options.rewriting:
         for group in _groups(filter(_may_shorten, pick(units, round(most_chars * _SHORTLIST)))):

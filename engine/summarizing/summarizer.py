@@ -112,7 +112,7 @@ class Summarizer:
             if not digest.titles and text:
                 digest.titles = [text] if len(text) <= options.title_chars else self._quoted_title(readings, options)
         if options.summary and readings:
-            digest.problem, digest.part = next(filter(any, map(main_problem, readings)), ("", ""))
+            digest.problem, digest.part = main_problem(readings, self.model.records)
         return digest
 
     def _quoted_title(self, readings: list[Reading], options: Options) -> list[str]:

@@ -18,7 +18,6 @@ from engine.summarizing.fluency import (
     stands_alone,
 )
 from engine.summarizing.fragments import is_broken, mentions_a_list
-from engine.summarizing.genre import Genre
 from engine.summarizing.headings import usual_heading
 from engine.summarizing.lists import ruled_items
 from engine.summarizing.model import Reading, SummaryModel
@@ -55,7 +54,7 @@ def write_titles(model: SummaryModel, reading: Reading, options: Options) -> lis
 
 def find_candidates(model: SummaryModel, reading: Reading, joints: Joints, options: Options) -> list[Candidate]:
     passage, most_chars = reading.passage, options.title_chars
-    content, is_record = Content(reading), passage.genre is Genre.RECORD
+    content, is_record = Content(reading), passage.genre.is_about_a_fault
     usable = passage.is_content | np.isin(passage.spellings, ("，", ","))
     unfit = [number for number, clause in enumerate(passage.clauses) if clause.is_fused]
     unfit += [*ruled_items(passage, ("negations",)), *(stale_clauses(passage) if is_record else ())]

@@ -71,6 +71,12 @@ def find_units(window: int, reading: Reading, joints: Joints, core: dict[str, fl
     return units
 
 
+def start_later(unit: Unit, passage: Passage, first: int) -> None:
+    if first > unit.first:
+        unit.first, unit.text = first, _quote(passage, first, unit.stop, len(unit.text))
+        unit.weights = {word: unit.weights[word] for word in passage.spellings[first : unit.stop]}
+
+
 def _quote(passage: Passage, first: int, stop: int, most_chars: int) -> str:
     text = _SPACES.sub(" ", _AROUND_A_FIGURE.sub("", passage.quote(first, stop)))
     return text if len(text) <= most_chars else ASIDE.sub("", text)

@@ -44,7 +44,7 @@ _CITATION = re.compile("(?:根据|依据|按照|依照).*(?:规定|要求)")
 def weigh(units: list[Unit], reading: Reading, most_chars: int) -> None:
     """The units are those of one window."""
     passage = reading.passage
-    if passage.genre is Genre.RECORD:
+    if passage.genre.is_about_a_fault:
         _weigh_record(units, reading)
     else:
         _weigh_prose(units, passage, most_chars)

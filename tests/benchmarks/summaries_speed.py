@@ -7,6 +7,7 @@ import torch
 
 from engine.summarizing.model import SHIPPED_MODEL, SummaryModel
 from engine.summarizing.options import Options
+from engine.summarizing.record_model import SHIPPED_RECORDS
 from engine.summarizing.summarizer import Summarizer
 from onnx_models.training.common import read_jsonl
 from tests.benchmarks.harness import Timing, command, in_window, open_window, timed
@@ -20,11 +21,12 @@ EAGER = "eager PyTorch fp32"
 def eager_summarizer():
     """The encoder's weights are those of the shipped file, widened to fp32."""
     from onnx_models.training.summarizer.export import load_network
-    from tests.eager_summarizer import Eager, widened_encoder
+    from tests.eager_summarizer import Eager, eager_records, widened_encoder
 
     model, network = SummaryModel(), load_network(SHIPPED_MODEL)
     model.encoder.model = Eager(widened_encoder(SHIPPED_MODEL))
     model.reader, model.writer = Eager(network.reader), Eager(network.writer)
+    model.records = eager_records(SHIPPED_RECORDS)
     return Summarizer(model)
 
 

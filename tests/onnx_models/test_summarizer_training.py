@@ -7,6 +7,7 @@ from engine.summarizing.encoder import ENCODER_FILE, WordEncoder
 from engine.summarizing.features import FAULT, START_SUMMARY, START_TITLE, Trail
 from engine.summarizing.model import SHIPPED_MODEL, SummaryModel
 from engine.summarizing.passage import read_passage
+from engine.summarizing.record_model import SHIPPED_RECORDS
 from onnx_models.training.summarizer.__main__ import main
 from onnx_models.training.summarizer.bert import Bert, export_encoder
 from onnx_models.training.summarizer.examples import UNLABELLED, fault_example, summary_example, title_example
@@ -38,7 +39,7 @@ def tiny(tmp_path_factory):
     cache = VectorCache(folder / "vectors.db", WordEncoder(folder))
     network = Network(["的", "；"], bert_width=64, width=32)
     before = sum(Losses(network.eval(), cache)(EXAMPLES)).item()
-    network = fit(network, [EXAMPLES], cache, Schedule(epochs=8, rate=1e-2), folder / "checkpoint.pt")
+    network = fit(network, Losses(network, cache), [EXAMPLES], Schedule(epochs=8, rate=1e-2), folder / "checkpoint.pt")
     export_network(network, folder)
     yield {"folder": folder, "bert": bert, "network": network, "cache": cache, "before": before}
     cache.close()
@@ -64,7 +65,9 @@ def test_training_lowers_the_loss_and_a_finished_run_resumes_to_the_same_weights
     after = sum(Losses(tiny["network"], tiny["cache"])(EXAMPLES)).item()
     assert after < 0.7 * tiny["before"]
     fresh = Network(["的", "；"], bert_width=64, width=32)
-    resumed = fit(fresh, [EXAMPLES], tiny["cache"], Schedule(epochs=8, rate=1e-2), tiny["folder"] / "checkpoint.pt")
+    resumed = fit(
+        fresh, Losses(fresh, tiny["cache"]), [EXAMPLES], Schedule(epochs=8, rate=1e-2), tiny["folder"] / "checkpoint.pt"
+    )
     assert sum(Losses(resumed, tiny["cache"])(EXAMPLES)).item() == after
 
 
@@ -91,7 +94,7 @@ def test_the_reader_and_a_beam_step_match_pytorch(tiny):
 def test_the_shipped_files_use_no_operator_that_only_the_cpu_has():
     import onnx
 
-    for path in SHIPPED_MODEL.glob("*.onnx"):
+    for path in [*SHIPPED_MODEL.glob("*.onnx"), *SHIPPED_RECORDS.glob("*.onnx")]:
         nodes = onnx.load_from_string(path.read_bytes()).graph.node
         assert {node.domain for node in nodes} == {""}
         assert not {node.op_type for node in nodes} & {"DynamicQuantizeLinear", "MatMulInteger", "QLinearMatMul"}

@@ -21,7 +21,7 @@ from engine.summarizing.summarizer import Summarizer
 from onnx_models.training.common import seed_everything
 from onnx_models.training.summarizer.examples import summary_example, title_example
 from onnx_models.training.summarizer.export import export_network, load_network
-from onnx_models.training.summarizer.fitting import Schedule, fit
+from onnx_models.training.summarizer.fitting import Losses, Schedule, fit
 from onnx_models.training.summarizer.rouge import mean_rouge
 from onnx_models.training.summarizer.vectors import VectorCache
 
@@ -83,7 +83,8 @@ def fine_tune(options: argparse.Namespace) -> None:
     with closing(VectorCache(work / "vectors.db", WordEncoder(options.base))) as cache:
         cache.fill([example.passage.spellings for example in examples])
         schedule = Schedule(options.epochs, rate=6e-4, seed=options.seed, minutes=options.minutes)
-        network = fit(load_network(options.base), [examples], cache, schedule, work / f"{run}.pt")
+        network = load_network(options.base)
+        network = fit(network, Losses(network, cache), [examples], schedule, work / f"{run}.pt")
     export_network(network, options.output)
     for name in (ENCODER_FILE, VOCABULARY_FILE):
         shutil.copyfile(options.base / name, options.output / name)

@@ -30,14 +30,19 @@ def split_rows(folder: Path, name: str) -> tuple[list[Row], list[Row]]:
     return rows[HELD_OUT[name] :], rows[: HELD_OUT[name]]
 
 
+def key_of(text: str) -> str:
+    """Labels of public texts are kept under this, without the texts."""
+    return f"{zlib.crc32(text.encode()):08x}"
+
+
 def fault_title(text: str) -> str:
-    start, end = _title_spans().get(f"{zlib.crc32(text.encode()):08x}", (0, 0))
+    start, end = _title_spans().get(key_of(text), (0, 0))
     return text[start:end]
 
 
 @cache
 def _title_spans() -> dict[str, list[int]]:
-    """Model-labelled: where each record's title is in its text, by the text's CRC-32."""
+    """Model-labelled: where each record's title is in its text."""
     return json.loads(Path(__file__).with_name("fault_titles.json").read_bytes())
 
 

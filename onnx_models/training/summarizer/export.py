@@ -24,7 +24,7 @@ def export_network(network: Network, folder: Path) -> None:
     traits, groups, core = (torch.from_numpy(array[None]) for array in word_features(passage).values())
     words, beams = len(passage.words), 3
     source = {"vectors": torch.zeros(1, words, network.bert_width), "traits": traits, "groups": groups}
-    _export(network.reader, source, ["states", "keys", "scores"], folder / READER_FILE)
+    export_halved(network.reader, source, ["states", "keys", "scores"], folder / READER_FILE)
     step = {
         **dict(zip(("states", "keys", "scores"), network.reader(**source), strict=True)),
         "groups": groups,
@@ -34,22 +34,27 @@ def export_network(network: Network, folder: Path) -> None:
         "trail": torch.from_numpy(Trail.start(words).stacked()).repeat(beams, 1, 1, 1),
         "memory": torch.zeros(1, beams, network.width),
     }
-    _export(network.writer, step, ["generated", "copied", "next_memory"], folder / WRITER_FILE)
+    export_halved(network.writer, step, ["generated", "copied", "next_memory"], folder / WRITER_FILE)
     settings = Settings(network.free_words, network.bert_width, network.width)
     (folder / SETTINGS_FILE).write_text(json.dumps(asdict(settings), ensure_ascii=False) + "\n", "utf-8")
 
 
 def load_network(folder: Path) -> Network:
     network = Network(**asdict(read_settings(folder)))
-    for module, name in ((network.reader, READER_FILE), (network.writer, WRITER_FILE)):
-        stored = onnx.load_from_string((folder / name).read_bytes()).graph.initializer
-        module.load_state_dict(
-            {each.name.removesuffix(_HALF): torch.tensor(numpy_helper.to_array(each)) for each in stored}
-        )
+    load_weights(network.reader, folder / READER_FILE)
+    load_weights(network.writer, folder / WRITER_FILE)
     return network.eval()
 
 
-def _export(module: torch.nn.Module, inputs: dict[str, torch.Tensor], outputs: list[str], path: Path) -> None:
+def load_weights(module: torch.nn.Module, path: Path, *, strict: bool = True) -> None:
+    stored = onnx.load_from_string(path.read_bytes()).graph.initializer
+    weights = {each.name.removesuffix(_HALF): torch.tensor(numpy_helper.to_array(each)) for each in stored}
+    module.load_state_dict(weights, strict)
+
+
+def export_halved(
+    module: torch.nn.Module, inputs: dict[str, torch.Tensor], outputs: list[str], path: Path, **metadata: str
+) -> None:
     """Weights are stored in 16 bits, and widened once as the file loads."""
     export_onnx(module, inputs, outputs, path, fold=False)
     model = onnx.load_from_string(path.read_bytes())
@@ -57,4 +62,5 @@ def _export(module: torch.nn.Module, inputs: dict[str, torch.Tensor], outputs: l
         name = tensor.name
         tensor.CopyFrom(numpy_helper.from_array(numpy_helper.to_array(tensor).astype(np.float16), name + _HALF))
         model.graph.node.insert(0, helper.make_node("Cast", [name + _HALF], [name], to=onnx.TensorProto.FLOAT))
+    helper.set_model_props(model, metadata)
     path.write_bytes(model.SerializeToString())

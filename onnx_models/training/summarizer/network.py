@@ -31,28 +31,37 @@ def _shift(marks: Tensor, by: int) -> Tensor:
     return functional.pad(marks, (by, 0))[..., :-by]
 
 
-class Reader(nn.Module):
+class WordStates(nn.Module):
     """Two BiLSTM layers. Between them, each word hears from its other occurrences."""
 
-    def __init__(self, bert_width: int, width: int) -> None:
+    def __init__(self, bert_width: int, width: int, dropout: float) -> None:
         super().__init__()
         self.narrow, self.traits = nn.Linear(bert_width, width), nn.Embedding(TRAIT_IDS, width)
         nn.init.normal_(self.traits.weight, std=0.08)
         self.lower, self.upper = (nn.LSTM(width, width // 2, batch_first=True, bidirectional=True) for _ in range(2))
-        self.echo, self.gist, self.key = (nn.Linear(width, width) for _ in range(3))
+        self.echo, self.gist = (nn.Linear(width, width) for _ in range(2))
         self.norms = nn.ModuleList(nn.LayerNorm(width) for _ in range(3))
-        self.score_words = nn.Sequential(nn.Linear(width, width // 2), nn.ReLU(), nn.Linear(width // 2, SCORES))
-        self.score_clauses = nn.Linear(width, 1)
-        self.drop = Dropout(0.2)
+        self.drop = Dropout(dropout)
 
-    def forward(self, vectors: Tensor, traits: Tensor, groups: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """Each word's state, its attention key, and the logits named in `features`."""
+    def states(self, vectors: Tensor, traits: Tensor, groups: Tensor, extra: Tensor | float = 0) -> Tensor:
         counts = torch.zeros(*traits.shape[:2], TRAIT_IDS, device=traits.device).scatter(2, traits, 1.0)
-        states = self.norms[0](self.narrow(self.drop(vectors)) + counts @ self.traits.weight)
+        states = self.norms[0](self.narrow(self.drop(vectors)) + counts @ self.traits.weight + extra)
         context = self.lower(self.drop(states))[0]
         echo = self.echo(_mean(_same(groups[..., 0]), context)) + self.gist(context.mean(1, keepdim=True))
         states = self.norms[1](states + 2 * context + echo)
-        states = self.drop(self.norms[2](states + 3 * self.upper(self.drop(states))[0]))
+        return self.drop(self.norms[2](states + 3 * self.upper(self.drop(states))[0]))
+
+
+class Reader(WordStates):
+    def __init__(self, bert_width: int, width: int) -> None:
+        super().__init__(bert_width, width, dropout=0.2)
+        self.key = nn.Linear(width, width)
+        self.score_words = nn.Sequential(nn.Linear(width, width // 2), nn.ReLU(), nn.Linear(width // 2, SCORES))
+        self.score_clauses = nn.Linear(width, 1)
+
+    def forward(self, vectors: Tensor, traits: Tensor, groups: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """Each word's state, its attention key, and the logits named in `features`."""
+        states = self.states(vectors, traits, groups)
         scores = self.score_words(states)
         # A clause is scored as a whole, as BERTSUM scores a sentence.
         picked = _mean(_same(groups[..., 1]), scores[..., PICKED, None] + self.score_clauses(states))

@@ -54,10 +54,11 @@ def main() -> None:
         training[name], held_out[name] = (to_examples(rows, name) for rows in split_rows(options.data, name))
     with closing(VectorCache(options.work / "vectors.db", WordEncoder(options.output))) as cache:
         cache.fill([example.passage.spellings for examples in training.values() for example in examples])
+        network = Network(lexicon("summaries")["writing"]["free_words"])
         network = fit(
-            Network(lexicon("summaries")["writing"]["free_words"]),
+            network,
+            Losses(network, cache),
             [examples for name, examples in training.items() for _ in range(REPEATS[name])],
-            cache,
             Schedule(options.epochs, rate=1.2e-3, seed=options.seed, minutes=options.minutes),
             options.work / "checkpoint.pt",
             lambda network: report_losses(network, held_out, cache),

@@ -216,6 +216,25 @@ def test_records_of_one_kind_of_problem_are_grouped_though_worded_differently():
     assert digest(PRESS).problem == digest(VALVE).problem == "泄漏"
 
 
+@pytest.mark.parametrize(
+    ("text", "problem"),
+    [
+        ("这批面包有哈喇味，已下架", "变质与异味"),
+        ("外箱上的生产日期印错", "标识与数量错误"),
+        ("钢筋抗拉强度达不到要求", "理化指标不合格"),
+    ],
+)
+def test_a_fault_that_the_lexicon_lacks_gets_its_kind(text, problem):
+    assert digest(text).problem == problem
+
+
+@pytest.mark.parametrize(
+    "text", ["面包未发现哈喇味", "面包无哈喇味", "怀疑面包有哈喇味", "若面包有哈喇味", "下周采购面粉十吨"]
+)
+def test_an_unlisted_fault_that_is_not_stated_is_no_problem(text):
+    assert digest(text).problem == ""
+
+
 def test_empty_texts_keep_their_places_and_a_short_one_is_its_own_summary():
     found = list(load_summarizer().digest_all(["", "油泵漏油", " \n", "……"], Options()))
     assert found[0] == found[2] == Digest()

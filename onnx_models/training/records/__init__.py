@@ -1,0 +1,1 @@
+"""Trains the networks that know a fault record, judge its statements and name its problem."""
