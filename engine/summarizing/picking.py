@@ -99,7 +99,7 @@ def _render(units: Collection[Unit], most_chars: int) -> str:
     for place, (before, unit, label) in enumerate(zip((None, *ordered), ordered, labels, strict=False)):
         if not label and label_before in labels[place:]:
             label = label_before  # What comes between two causes stays under their label.
-        if before and _goes_on(before, unit):
+        if before and goes_on(before, unit):
             parts += ["；" if before.sentence != unit.sentence else "，" if before.closing else " ", unit.continues]
         elif label != label_before:
             parts += ["。" * bool(before), label, "：" * bool(label), unit.text]
@@ -117,7 +117,8 @@ def _label(unit: Unit, most_chars: int) -> str:
     return lexicon("summaries")["field_labels"].get(unit.part, "") if has_room else ""
 
 
-def _goes_on(before: Unit, unit: Unit) -> bool:
+def goes_on(before: Unit, unit: Unit) -> bool:
+    """If so, the unit is quoted with its opening words."""
     turns = unit.continues.startswith(tuple(fluency_words("contrasts")))
     same_sentence = (before.window, before.sentence) == (unit.window, unit.sentence)
     is_next = (before.window, before.number + 1) == (unit.window, unit.number)

@@ -14,7 +14,7 @@ from engine.summarizing.genre import Genre
 from engine.summarizing.lead_ins import Field
 from engine.summarizing.model import Reading, SummaryModel
 from engine.summarizing.options import Options
-from engine.summarizing.picking import join, pick
+from engine.summarizing.picking import goes_on, join, pick
 from engine.summarizing.units import Unit, find_units
 from engine.summarizing.vetting import vet
 from engine.summarizing.weighing import weigh
@@ -56,7 +56,11 @@ def write_summary(
             unit.needs = unit.least_needs
         alone = [replace(unit, needs=[], part=Field.NONE) for unit in units]
         chosen = pick(units, most_chars) or pick(alone, most_chars)[:1]
-    quoted = [(unit.window, *readings[unit.window].passage.span(unit.first, unit.stop)) for unit in chosen]
+    quoted = []
+    for before, unit in zip((None, *chosen), chosen, strict=False):
+        passage = readings[unit.window].passage
+        first = passage.clauses[unit.number].first if before and goes_on(before, unit) else unit.first
+        quoted.append((unit.window, *passage.span(first, unit.stop)))
     return Summary(join(chosen, most_chars), quoted)
 
 

@@ -33,6 +33,13 @@ def test_a_record_gets_its_faults_three_titles_and_their_sources():
     assert set(found.summary) - set("，；。：原因处理") <= set(quoted)
 
 
+def test_the_sources_hold_the_opening_words_of_a_clause_that_goes_on():
+    text = "故障现象：卷帘门升到一半停住，而且电机嗡嗡作响。" + "值班员已在交接本上登记。" * 3
+    found = digest(text, summary_chars=30)
+    assert "而且" in found.summary
+    assert any("而且" in text[start:end] for start, end in found.spans)
+
+
 @pytest.mark.parametrize("length", [15, 40, 80])
 def test_summaries_fit_and_invent_nothing(length):
     for text, found in zip(RECORDS, load_summarizer().digest_all(RECORDS, Options(summary_chars=length)), strict=True):
