@@ -3,8 +3,9 @@
 import filecmp
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -13,10 +14,11 @@ from engine.errors import FanbenError
 from engine.inference.session import Model
 from engine.resources import MODELS
 from engine.summarizing.encoder import ENCODER_FILE, WordEncoder
+from engine.summarizing.faithfulness import find_joints
 from engine.summarizing.features import Trail, word_features
 from engine.summarizing.genre import settle_genre
 from engine.summarizing.passage import Passage
-from engine.summarizing.record_model import RecordModel
+from engine.summarizing.record_model import RecordModel, Scores
 
 SHIPPED_MODEL = MODELS / "summarizer"
 READER_FILE, WRITER_FILE, SETTINGS_FILE = "reader.onnx", "writer.onnx", "model.json"
@@ -30,6 +32,7 @@ class Reading:
     chances: np.ndarray  # (words, scores), with the columns named in `features`
     arrays: dict[str, np.ndarray]
     vectors: np.ndarray  # the shipped encoder's, for the record model
+    statements: Callable[[], Scores]  # scored when first asked for: a title needs none
 
 
 class SummaryModel:
@@ -57,7 +60,8 @@ class SummaryModel:
         traits, groups, core = (array[None] for array in word_features(passage).values())
         states, keys, scores = self.reader.run({"vectors": vectors[None], "traits": traits, "groups": groups})
         arrays = {"states": states, "keys": keys, "scores": scores, "groups": groups, "core": core}
-        return Reading(passage, 1 / (1 + np.exp(-scores[0].clip(-30, 30))), arrays, shipped_vectors)
+        statements = cache(lambda: self.records.score(passage, find_joints(passage), shipped_vectors))
+        return Reading(passage, 1 / (1 + np.exp(-scores[0].clip(-30, 30))), arrays, shipped_vectors, statements)
 
     def step(
         self, reading: Reading, allowed: np.ndarray, tokens: np.ndarray, trail: Trail, memory: np.ndarray

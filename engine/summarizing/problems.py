@@ -7,9 +7,10 @@ from functools import cache
 import numpy as np
 
 from engine.resources import lexicon
+from engine.summarizing.dependence import has_any
 from engine.summarizing.faithfulness import find_joints, meaning_words, opens_condition
 from engine.summarizing.features import FAULT, IN_TITLE, PART
-from engine.summarizing.findings import is_consequence, is_denied
+from engine.summarizing.findings import has_a_problem_word, is_consequence, is_denied
 from engine.summarizing.model import Reading
 from engine.summarizing.passage import Clause, Passage
 from engine.summarizing.record_model import RecordModel
@@ -51,7 +52,7 @@ def _listed(reading: Reading) -> Iterator[Found]:
 
 def _learnt(reading: Reading, model: RecordModel) -> Iterator[Found]:
     passage = reading.passage
-    if not (clauses := _reporting_clauses(reading, model)):
+    if not (clauses := _reporting_clauses(reading)):
         return
     least = _SURE_OF_KIND if passage.genre.is_about_a_fault else _SURE_IN_A_CELL
     for clause, (kind, chance) in zip(clauses, model.likeliest_problems(clauses, reading.vectors), strict=True):
@@ -61,16 +62,16 @@ def _learnt(reading: Reading, model: RecordModel) -> Iterator[Found]:
             yield chance * _weight(reading, clause.first, clause.stop), -fault, kind
 
 
-def _reporting_clauses(reading: Reading, model: RecordModel) -> list[Clause]:
+def _reporting_clauses(reading: Reading) -> list[Clause]:
     """In a round of checks, a clause such as 螺栓紧固 sounds like a fault. Only its context tells that it is none."""
     passage = reading.passage
-    clauses = [each for each in passage.clauses if _is_stated(passage, each) and _is_plain(passage, each)]
     if len(passage.text) <= _CELL_CHARS:
-        return clauses
-    if not passage.genre.is_about_a_fault:
+        clauses = passage.clauses
+    elif passage.genre.is_about_a_fault:
+        clauses = [each for each in passage.clauses if reading.statements().states_a_fault(each) > _SURE_OF_KIND]
+    else:
         return []
-    scores = model.score(passage, find_joints(passage), reading.vectors)
-    return [each for each in clauses if scores.states_a_fault(each) > _SURE_OF_KIND]
+    return [each for each in clauses if _is_stated(passage, each) and _is_plain(passage, each)]
 
 
 def _is_stated(passage: Passage, clause: Clause) -> bool:
@@ -80,10 +81,9 @@ def _is_stated(passage: Passage, clause: Clause) -> bool:
 def _is_plain(passage: Passage, clause: Clause) -> bool:
     """It has no doubt, condition or question, and no listed fault, which would have been found if it were stated."""
     words, text = passage.spellings[clause.first : clause.stop], passage.quote(clause.first, clause.stop)
-    is_hedged = any(map(opens_condition, words)) or not (
-        meaning_words("doubts") | meaning_words("questions")
-    ).isdisjoint(words)
-    return not (is_hedged or _NOT_FOUND.search(text) or _kinds()[0].search(text))
+    hedges = meaning_words("doubts") | meaning_words("questions")
+    is_hedged = any(map(opens_condition, words)) or has_any(passage, clause, hedges)
+    return not (is_hedged or _NOT_FOUND.search(text) or has_a_problem_word(text))
 
 
 def _weight(reading: Reading, first: int, stop: int) -> float:

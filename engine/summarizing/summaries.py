@@ -44,8 +44,8 @@ def write_summary(
     for window, reading in enumerate(readings):
         found = find_units(window, reading, joints[window], core, most_chars)
         weigh(found, reading, most_chars)
-        if (passage := reading.passage).genre is Genre.RECORD:
-            vet(found, passage, joints[window], model.records.score(passage, joints[window], reading.vectors))
+        if reading.passage.genre is Genre.RECORD:
+            vet(found, reading.passage, joints[window], reading.statements())
         units += found
     if options.rewriting:
         for group in _groups(filter(_may_shorten, pick(units, round(most_chars * _SHORTLIST)))):

@@ -33,7 +33,8 @@ def vet(units: list[Unit], passage: Passage, joints: Joints, scores: Scores) -> 
         _fit_to_statement(unit, units, passage, joints, scores)
     runs = {unit: _mended(_run_around(unit, units), units, scores) for unit in quotable}
     for unit, run in runs.items():
-        unit.needs = unit.needs + [each for each in run if each not in unit.with_needs()]
+        needed = unit.with_needs()
+        unit.needs = unit.needs + [each for each in run if each not in needed]
     soundness = {unit: _soundness(run, scores) for unit, run in runs.items()}
     shares = {unit: scores.shares(run[0].first, run[-1].stop) for unit, run in runs.items()}
     _relabel(shares, passage)

@@ -24,7 +24,8 @@ def vetted(text, statements):
     for phrase, role in statements.items():
         first, stop = passage.words_in(text.index(phrase), text.index(phrase) + len(phrase))
         scores.marked[first, stop - first - 1], scores.roles[first, stop - first - 1] = 1, np.eye(len(Role))[role]
-    units = find_units(0, Reading(passage, np.full((count, 5), 0.5), {}, np.zeros(0)), joints, {}, 80)
+    reading = Reading(passage, np.full((count, 5), 0.5), {}, np.zeros(0), lambda: scores)
+    units = find_units(0, reading, joints, {}, 80)
     for unit, clause in zip(units, passage.clauses, strict=True):
         unit.part = clause.field
     vet(units, passage, joints, scores)
